@@ -1,0 +1,93 @@
+package dev.quayhand;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Marks a method that handles the messages of a queue. Returning completes the message; throwing retries it.
+ *
+ * <p>The method returns {@code void} and takes one parameter: the body (a record or bean read from JSON, a
+ * {@code String} or a {@code byte[]}), a {@link Message}, or a {@link Batch}.
+ *
+ * <p>Durations are written as {@code 500ms}, {@code 5s}, {@code 10m}, {@code 2h} or {@code 1d}. YAML and the
+ * environment can override every attribute but {@link #name}.
+ */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.METHOD)
+public @interface QueueHandler {
+    /**
+     * The queue. On Service Bus it may also be {@code topic/subscriptions/name}, and either may end in
+     * {@code /$deadletterqueue}.
+     */
+    String queue();
+
+    /** The handler's name in settings, metrics and logs. By default, the name of its queue or subscription. */
+    String name() default "";
+
+    /** The named connection to use instead of the default one. */
+    String connection() default "";
+
+    /** How many invocations may run at once. A batch is one invocation. */
+    int concurrency() default 16;
+
+    /** Finds the concurrency with the best throughput, up to {@link #concurrency}. */
+    boolean autoConcurrency() default false;
+
+    /** The most messages in a {@link Batch}, up to 32. Zero means 32 for a batch handler and 1 for any other. */
+    int batchSize() default 0;
+
+    /** How long a partial batch waits for more messages. */
+    String batchWait() default "100ms";
+
+    /** How often a message may fail before it is poisoned. */
+    int maxAttempts() default 5;
+
+    /** The delay before the first retry. It grows fourfold with each attempt, with jitter. */
+    String backoff() default "5s";
+
+    /** The longest delay between retries. */
+    String maxBackoff() default "1h";
+
+    /** How long one invocation may run before it is cancelled and counted as failed. */
+    String timeout() default "30m";
+
+    /** Exceptions that poison the message at once. Subclasses and causes match too. */
+    Class<? extends Throwable>[] neverRetry() default {};
+
+    /** Whether to stop taking messages while every one of them fails, and probe until they succeed again. */
+    boolean breaker() default true;
+
+    /**
+     * The exceptions that mean a dependency is down. When any are named, only these open the breaker, and they do not
+     * split a batch. Subclasses and causes match too.
+     */
+    Class<? extends Throwable>[] outageOn() default {};
+
+    /** The most messages that one worker starts in a period, such as {@code 50/s}, {@code 600/m} or {@code 5/10s}. */
+    String rateLimit() default "";
+
+    /** Removes each message before it runs, so that it never repeats and a crash loses it. */
+    boolean atMostOnce() default false;
+
+    /** How a {@code String} or {@code byte[]} body is stored. JSON objects and arrays are read either way. */
+    Encoding encoding() default Encoding.PLAIN;
+
+    /** Receives from a Service Bus entity with sessions: in order within one session, many sessions at once. */
+    boolean sessions() default false;
+
+    /**
+     * Further queues that are treated as one with {@link #queue}, each as {@code name} or {@code name@connection}. On
+     * Storage Queues they share its poison queue.
+     */
+    String[] shards() default {};
+
+    /**
+     * Further queues with weights, such as {@code "urgent=8"}. While several have work, each gets a share in proportion
+     * to its weight. {@link #queue} weighs 1 unless it is listed.
+     */
+    String[] priorities() default {};
+}

@@ -1,0 +1,16 @@
+package dev.quayhand.spi;
+
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** Holds messages whose deliveries ran out without a verdict, until a run shows whose fault that was. */
+public interface TrialQueue {
+    /** How often each of the first waiting messages has been delivered from this queue. */
+    CompletableFuture<List<Integer>> deliveryCounts();
+
+    /** Receives at most one message. */
+    CompletableFuture<List<Delivery>> receiveOne();
+
+    /** Moves a delivery of this source or of one of its shards here, with no expiry and a fresh count. */
+    CompletableFuture<Void> admit(Delivery delivery);
+}
