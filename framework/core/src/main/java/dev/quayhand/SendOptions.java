@@ -7,11 +7,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How one message is sent. Start from {@link #DEFAULTS}. Storage Queues store only a delay and a time to live, and
- * refuse a message with anything else.
+ * How one message is sent. Start from {@link #DEFAULTS}. Storage Queues store only a delay and a time to live. They
+ * refuse an id, session, subject, correlation id or property, which they would have to drop.
  *
  * @param delay how long the message stays hidden
  * @param timeToLive when the service drops the message; by default never, or when a Service Bus entity says
+ * @param partitionKey keeps messages together: on one shard, and on one Service Bus partition
  */
 public record SendOptions(
         Duration delay,

@@ -20,6 +20,11 @@ public interface Delivery {
         return message().body();
     }
 
+    /** The id of the first message that this one is a copy of, where that is known; otherwise its own. */
+    default String originalId() {
+        return message().id();
+    }
+
     /** The attempts that earlier deliveries used. */
     int attemptsUsed();
 
@@ -31,6 +36,12 @@ public interface Delivery {
 
     /** Registers what to run, on any thread, if the service tells of a lost lease without being asked. */
     default void onLost(Runnable listener) {}
+
+    /**
+     * Says that the engine has given this delivery up unsettled. A session must then be let go, so that it starts again
+     * from this message.
+     */
+    default void forget() {}
 
     /** Extends the lease, or the session's, and tells how long it surely lasts from the start of this call. */
     CompletableFuture<Duration> renew();
@@ -60,4 +71,9 @@ public interface Delivery {
      * {@link #complete}, as at most once, it stores the copy if the service allows that and otherwise does nothing.
      */
     CompletableFuture<Void> poison(Cause cause);
+
+    /** Moves the message to the {@link TrialQueue}, with no expiry and a fresh count. Only polled sources are asked to. */
+    default CompletableFuture<Void> moveToTrial() {
+        throw new UnsupportedOperationException("This service has no trial queue");
+    }
 }

@@ -10,7 +10,4 @@ public interface TrialQueue {
 
     /** Receives at most one message. */
     CompletableFuture<List<Delivery>> receiveOne();
-
-    /** Moves a delivery of this source or of one of its shards here, with no expiry and a fresh count. */
-    CompletableFuture<Void> admit(Delivery delivery);
 }
