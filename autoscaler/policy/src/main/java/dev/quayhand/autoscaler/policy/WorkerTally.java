@@ -1,0 +1,125 @@
+package dev.quayhand.autoscaler.policy;
+
+import dev.quayhand.autoscaler.policy.WorkerReport.Handler;
+import dev.quayhand.autoscaler.policy.Workers.Capacity;
+import dev.quayhand.autoscaler.policy.Workers.Progress;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the pods' cumulative reports into fleet totals. Keep one for each policy; it is not thread-safe. */
+public final class WorkerTally {
+    /**
+     * One pod's answer.
+     *
+     * @param serving whether the pod is ready and not terminating
+     * @param report null if the pod gave none
+     */
+    public record Scrape(
+            String podUid, boolean serving, @Nullable WorkerReport report) {}
+
+    private Map<String, WorkerReport> previous = Map.of();
+
+    /** The totals for each of the policy's queues that some pod reported on, given every pod that exists. */
+    public Map<String, Workers> update(Policy policy, List<Scrape> scrapes) {
+        Map<String, Workers> totals = new HashMap<>();
+        for (Policy.Queue queue : policy.queues()) {
+            Workers workers = total(queue, scrapes);
+            if (workers != null) {
+                totals.put(queue.name(), workers);
+            }
+        }
+        previous = new HashMap<>();
+        for (Scrape scrape : scrapes) {
+            if (scrape.report() != null) {
+                previous.put(scrape.podUid(), scrape.report());
+            }
+        }
+        return totals;
+    }
+
+    private @Nullable Workers total(Policy.Queue queue, List<Scrape> scrapes) {
+        Sum sum = new Sum();
+        for (Scrape scrape : scrapes) {
+            WorkerReport report = scrape.report();
+            Handler handler = report == null ? null : handlerOf(queue, report);
+            if (report == null || handler == null) {
+                sum.silent += scrape.serving() ? 1 : 0;
+                continue;
+            }
+            sum.add(handler, scrape.serving());
+            // Without the report just before it, a counter's growth belongs to no known interval.
+            WorkerReport last = previous.get(scrape.podUid());
+            Handler before = last != null && last.instance().equals(report.instance()) ? handlerOf(queue, last) : null;
+            if (before != null) {
+                sum.addProgress(before, handler);
+            }
+        }
+        return sum.toWorkers();
+    }
+
+    private static @Nullable Handler handlerOf(Policy.Queue queue, WorkerReport report) {
+        for (Handler handler : report.handlers()) {
+            for (String served : handler.queues()) {
+                int at = served.indexOf('@');
+                String path = at < 0 ? served : served.substring(0, at);
+                if (queue.entities().stream().anyMatch(entity -> entity.path().equalsIgnoreCase(path))) {
+                    return handler;
+                }
+            }
+        }
+        return null;
+    }
+
+    private static final class Sum {
+        private @Nullable Handler any;
+        private int pods;
+        private int silent;
+        private int openBreakers;
+        private int paused;
+        private long slots;
+        private long running;
+        private long inFlight;
+        private long held;
+        private long delayed;
+        private double busySeconds;
+        private long completed;
+        private long failed;
+
+        void add(Handler handler, boolean serving) {
+            any = handler;
+            inFlight += handler.inFlight();
+            held += handler.held();
+            delayed += handler.delayed();
+            if (serving) {
+                pods++;
+                slots += handler.slots();
+                running += handler.running();
+                openBreakers += handler.breakerOpen() ? 1 : 0;
+                paused += handler.paused() ? 1 : 0;
+            }
+        }
+
+        void addProgress(Handler before, Handler now) {
+            busySeconds += Math.max(0, now.busySeconds() - before.busySeconds());
+            completed += Math.max(0, now.completed() - before.completed());
+            failed += Math.max(0, now.failed() - before.failed());
+        }
+
+        @Nullable
+        Workers toWorkers() {
+            if (any == null) {
+                return null;
+            }
+            int slotsPerPod = pods == 0 ? any.slots() : (int) Math.round((double) slots / pods);
+            return new Workers(
+                    any.name(),
+                    new Capacity(pods, silent, slotsPerPod, running, openBreakers, paused, any.sessions()),
+                    inFlight,
+                    held,
+                    delayed,
+                    new Progress(busySeconds, completed, failed));
+        }
+    }
+}
