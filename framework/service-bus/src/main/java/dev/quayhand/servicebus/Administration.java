@@ -1,0 +1,110 @@
+package dev.quayhand.servicebus;
+
+import com.azure.core.exception.ResourceExistsException;
+import com.azure.core.http.policy.FixedDelayOptions;
+import com.azure.core.http.policy.HttpPipelinePolicy;
+import com.azure.core.http.policy.RetryOptions;
+import com.azure.core.util.UrlBuilder;
+import com.azure.messaging.servicebus.administration.ServiceBusAdministrationAsyncClient;
+import com.azure.messaging.servicebus.administration.models.CreateQueueOptions;
+import com.azure.messaging.servicebus.administration.models.CreateSubscriptionOptions;
+import com.azure.messaging.servicebus.administration.models.CreateTopicOptions;
+import dev.quayhand.Depth;
+import dev.quayhand.EntityOptions;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+
+/** Counts and creation, through the administration client, which is built when it is first needed. */
+final class Administration {
+    private final Namespace namespace;
+    private @Nullable ServiceBusAdministrationAsyncClient client;
+
+    Administration(Namespace namespace) {
+        this.namespace = namespace;
+    }
+
+    synchronized ServiceBusAdministrationAsyncClient client() {
+        if (client == null) {
+            var builder = namespace
+                    .newAdministration()
+                    .httpClient(AdministrationHttp.CLIENT)
+                    .retryOptions(new RetryOptions(new FixedDelayOptions(0, Duration.ZERO)));
+            if (namespace.text.isEmulator()) {
+                builder.addPolicy(plainHttp(namespace.text.administrationPort()));
+            }
+            client = builder.buildAsyncClient();
+        }
+        return client;
+    }
+
+    /** The client knows nothing of emulators: it always calls HTTPS on port 443. */
+    private static HttpPipelinePolicy plainHttp(int port) {
+        return (context, next) -> {
+            UrlBuilder url = UrlBuilder.parse(context.getHttpRequest().getUrl()).setScheme("http");
+            context.getHttpRequest().setUrl((port < 0 ? url : url.setPort(port)).toString());
+            return next.process();
+        };
+    }
+
+    CompletableFuture<Depth> depth(EntityPath path) {
+        return call(Action.COUNT, path, () -> counts(path))
+                .thenApply(depth -> path.deadLetters() ? new Depth(depth.poisoned(), 0, 0) : depth);
+    }
+
+    private Mono<Depth> counts(EntityPath path) {
+        if (path.subscription() == null) {
+            return client().getQueueRuntimeProperties(path.parent())
+                    .map(queue -> new Depth(
+                            queue.getActiveMessageCount(),
+                            queue.getScheduledMessageCount(),
+                            queue.getDeadLetterMessageCount()));
+        }
+        // Scheduled messages wait in the topic, so a subscription has none.
+        return client().getSubscriptionRuntimeProperties(path.parent(), path.subscription())
+                .map(found -> new Depth(found.getActiveMessageCount(), 0, found.getDeadLetterMessageCount()));
+    }
+
+    CompletableFuture<Void> create(EntityPath path, EntityOptions options) {
+        String parent = path.parent();
+        if (path.subscription() == null) {
+            return ensure(path, () -> client().createQueue(parent, queue(options)));
+        }
+        var subscription = new CreateSubscriptionOptions().setSessionRequired(options.sessions());
+        return ensure(path, () -> client().createTopic(parent, topic(options)))
+                .thenCompose(topic ->
+                        ensure(path, () -> client().createSubscription(parent, path.subscription(), subscription)));
+    }
+
+    private CompletableFuture<Void> ensure(EntityPath path, Supplier<Mono<?>> creation) {
+        return call(Action.CREATE, path, () -> creation.get().then().onErrorComplete(ResourceExistsException.class));
+    }
+
+    private <T> CompletableFuture<T> call(Action action, EntityPath path, Supplier<Mono<T>> call) {
+        return new Calls(namespace, path, () -> {}).run(action, call);
+    }
+
+    private static CreateQueueOptions queue(EntityOptions options) {
+        var queue = new CreateQueueOptions()
+                .setSessionRequired(options.sessions())
+                .setPartitioningEnabled(options.partitioned())
+                .setDuplicateDetectionRequired(options.duplicateDetection() != null);
+        Optional.ofNullable(options.timeToLive()).ifPresent(queue::setDefaultMessageTimeToLive);
+        Optional.ofNullable(options.maxSizeMegabytes()).ifPresent(queue::setMaxSizeInMegabytes);
+        Optional.ofNullable(options.duplicateDetection()).ifPresent(queue::setDuplicateDetectionHistoryTimeWindow);
+        return queue;
+    }
+
+    private static CreateTopicOptions topic(EntityOptions options) {
+        var topic = new CreateTopicOptions()
+                .setPartitioningEnabled(options.partitioned())
+                .setDuplicateDetectionRequired(options.duplicateDetection() != null);
+        Optional.ofNullable(options.timeToLive()).ifPresent(topic::setDefaultMessageTimeToLive);
+        Optional.ofNullable(options.maxSizeMegabytes()).ifPresent(topic::setMaxSizeInMegabytes);
+        Optional.ofNullable(options.duplicateDetection()).ifPresent(topic::setDuplicateDetectionHistoryTimeWindow);
+        return topic;
+    }
+}

@@ -1,0 +1,103 @@
+package dev.quayhand.servicebus;
+
+import com.azure.messaging.servicebus.ServiceBusMessage;
+import com.azure.messaging.servicebus.ServiceBusReceivedMessage;
+import com.azure.messaging.servicebus.models.DeadLetterOptions;
+import dev.quayhand.QueueException;
+import dev.quayhand.spi.Cause;
+import dev.quayhand.spi.Futures;
+import dev.quayhand.spi.StoredMessage;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+
+/** What a delivery is and how it is copied, however it is locked. */
+abstract class BaseDelivery implements ServiceBusDelivery {
+    final Origin origin;
+    final ServiceBusReceivedMessage received;
+
+    private final ServiceBusEntry entry;
+    private final Instant receivedAt = Instant.now();
+
+    // Calls never overlap, and each starts after the future of the one before, so this needs no lock.
+    private boolean copied;
+
+    BaseDelivery(Origin origin, ServiceBusReceivedMessage received) {
+        this.origin = origin;
+        this.received = received;
+        this.entry = Incoming.entry(received, origin.path(), true);
+    }
+
+    @Override
+    public final ServiceBusEntry entry() {
+        return entry;
+    }
+
+    @Override
+    public final StoredMessage message() {
+        return entry.message();
+    }
+
+    @Override
+    public final String originalId() {
+        return Objects.requireNonNullElse(
+                Incoming.text(received, Outgoing.ORIGINAL_ID), message().id());
+    }
+
+    /** A handler of a dead-letter queue has attempts of its own. */
+    @Override
+    public final int attemptsUsed() {
+        Object carried = received.getApplicationProperties().get(Outgoing.ATTEMPTS);
+        return carried instanceof Integer count && !origin.path().deadLetters() ? Math.max(0, count) : 0;
+    }
+
+    @Override
+    public final Instant receivedAt() {
+        Instant enqueuedAt = message().enqueuedAt();
+        return receivedAt.isBefore(enqueuedAt) ? enqueuedAt : receivedAt;
+    }
+
+    @Override
+    public final CompletableFuture<Void> hide(Duration delay) {
+        return refuse("Service Bus cannot hide a message in place.");
+    }
+
+    @Override
+    public final CompletableFuture<Void> requeue(Duration delay, int attemptsUsed) {
+        if (!origin.canRequeue()) {
+            return refuse("A copy of a message of '" + origin.path() + "' would not return to the same place.");
+        }
+        return moveTo(origin.path().parent(), () -> Outgoing.retry(received, origin.path(), delay, attemptsUsed));
+    }
+
+    @Override
+    public final CompletableFuture<Void> replayTo(String queueOrTopic) {
+        return moveTo(queueOrTopic, () -> Outgoing.copy(received, origin.path()));
+    }
+
+    private CompletableFuture<Void> moveTo(String target, Supplier<ServiceBusMessage> copy) {
+        return Futures.done()
+                .thenCompose(start -> copied ? Futures.done() : origin.sender().apply(target, copy.get()))
+                .thenCompose(stored -> {
+                    copied = true;
+                    return complete();
+                });
+    }
+
+    /** Whether a copy has taken this message's place, so that only completing it is left to do. */
+    final boolean isCopied() {
+        return copied;
+    }
+
+    static DeadLetterOptions deadLetterOptions(Cause cause) {
+        return new DeadLetterOptions()
+                .setDeadLetterReason(cause.reason().name())
+                .setDeadLetterErrorDescription(DeadLetterText.describe(cause));
+    }
+
+    static CompletableFuture<Void> refuse(String why) {
+        return CompletableFuture.failedFuture(new QueueException(QueueException.Kind.INVALID, why));
+    }
+}

@@ -1,0 +1,44 @@
+package dev.quayhand.servicebus;
+
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import reactor.core.publisher.Mono;
+
+/** Runs the SDK's calls about one entity as futures that end in time and fail in Quayhand's terms. */
+final class Calls {
+    /** A first call also connects, signs in and attaches a link. */
+    private static final int STEPS_OF_FIRST_CALL = 4;
+
+    private final Namespace namespace;
+    private final EntityPath path;
+    private final Runnable onRequest;
+    private volatile boolean answered;
+
+    Calls(Namespace namespace, EntityPath path, Runnable onRequest) {
+        this.namespace = namespace;
+        this.path = path;
+        this.onRequest = onRequest;
+    }
+
+    <T> CompletableFuture<T> run(Action action, Supplier<Mono<T>> call) {
+        Duration deadline = namespace.callDeadline.multipliedBy(answered ? 1 : STEPS_OF_FIRST_CALL);
+        onRequest.run();
+        // A late call is not cancelled: it may be the one that opens the connection that others wait for.
+        return Mono.defer(call)
+                .toFuture()
+                .orTimeout(deadline.toNanos(), TimeUnit.NANOSECONDS)
+                .handle((result, failure) -> {
+                    if (failure != null) {
+                        throw translate(failure, action);
+                    }
+                    answered = true;
+                    return result;
+                });
+    }
+
+    RuntimeException translate(Throwable failure, Action action) {
+        return Failures.translate(failure, action, path, namespace.text.host());
+    }
+}

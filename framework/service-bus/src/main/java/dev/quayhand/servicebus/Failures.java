@@ -1,0 +1,109 @@
+package dev.quayhand.servicebus;
+
+import com.azure.core.amqp.exception.AmqpException;
+import com.azure.core.exception.ClientAuthenticationException;
+import com.azure.core.exception.HttpResponseException;
+import com.azure.core.exception.ResourceNotFoundException;
+import dev.quayhand.QueueException;
+import dev.quayhand.QueueException.Kind;
+import dev.quayhand.spi.Futures;
+import java.net.UnknownHostException;
+import java.nio.channels.UnresolvedAddressException;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns what the SDK throws into a {@link QueueException} that says what happened and what to do. */
+final class Failures {
+    private static final int DEEPEST_CAUSE = 16;
+    private static final int LONGEST_DETAIL = 400;
+
+    private Failures() {}
+
+    static QueueException translate(Throwable failure, Action action, EntityPath path, String host) {
+        if (Futures.unwrap(failure) instanceof QueueException known) {
+            return known;
+        }
+        List<Throwable> causes = causes(failure).toList();
+        Kind kind = causes.stream()
+                .map(Failures::kind)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(Kind.UNAVAILABLE);
+        String why = switch (kind) {
+            case NOT_FOUND -> "it does not exist. Create it, or set createQueues.";
+            case DENIED -> "the credential is wrong or lacks " + action.grant + ".";
+            case LEASE_LOST -> "the lock is lost.";
+            case THROTTLED -> "the namespace is throttled or full.";
+            case UNKNOWN_HOST -> "the host name does not resolve.";
+            case INVALID, UNAVAILABLE -> isTimeout(failure) ? "no answer came in time." : detail(causes.getLast());
+        };
+        return new QueueException(kind, "Cannot " + action.verb + " '" + path + "' at " + host + ": " + why, failure);
+    }
+
+    static boolean is(Kind kind, @Nullable Throwable failure) {
+        return failure != null && Futures.unwrap(failure) instanceof QueueException e && e.kind() == kind;
+    }
+
+    static boolean isTimeout(@Nullable Throwable failure) {
+        return failure != null && causes(failure).anyMatch(TimeoutException.class::isInstance);
+    }
+
+    private static Stream<Throwable> causes(Throwable failure) {
+        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause).limit(DEEPEST_CAUSE);
+    }
+
+    private static @Nullable Kind kind(Throwable cause) {
+        return switch (cause) {
+            case AmqpException amqp -> kind(amqp);
+            case ResourceNotFoundException missing -> Kind.NOT_FOUND;
+            case HttpResponseException http
+            when http.getResponse() != null -> kind(http.getResponse().getStatusCode());
+            case ClientAuthenticationException noToken -> Kind.DENIED;
+            case UnknownHostException unknown -> Kind.UNKNOWN_HOST;
+            case UnresolvedAddressException unknown -> Kind.UNKNOWN_HOST;
+            // The SDK's forms of amqp:not-allowed, and of a message that it cannot encode.
+            case UnsupportedOperationException refused -> Kind.INVALID;
+            case IllegalArgumentException refused -> Kind.INVALID;
+            default -> null;
+        };
+    }
+
+    private static @Nullable Kind kind(AmqpException failure) {
+        return switch (failure.getErrorCondition()) {
+            case MESSAGE_LOCK_LOST, SESSION_LOCK_LOST, STORE_LOCK_LOST_ERROR -> Kind.LEASE_LOST;
+            case NOT_FOUND -> failure.isTransient() ? Kind.UNAVAILABLE : Kind.NOT_FOUND;
+            case UNAUTHORIZED_ACCESS -> Kind.DENIED;
+            case SERVER_BUSY_ERROR, RESOURCE_LIMIT_EXCEEDED -> Kind.THROTTLED;
+            case LINK_PAYLOAD_SIZE_EXCEEDED, ARGUMENT_ERROR, ARGUMENT_OUT_OF_RANGE_ERROR -> Kind.INVALID;
+            // Proton reports a socket's exception only as text.
+            case PROTON_IO ->
+                String.valueOf(failure.getMessage()).matches("(?s).*(UnknownHost|UnresolvedAddress).*")
+                        ? Kind.UNKNOWN_HOST
+                        : null;
+            case null, default -> null;
+        };
+    }
+
+    private static Kind kind(int httpStatus) {
+        return switch (httpStatus) {
+            case 400 -> Kind.INVALID;
+            case 401, 403 -> Kind.DENIED;
+            case 429, 503 -> Kind.THROTTLED;
+            default -> Kind.UNAVAILABLE;
+        };
+    }
+
+    private static String detail(Throwable root) {
+        if (root instanceof HttpResponseException http && http.getResponse() != null) {
+            // The body is left out: the autoscaler shows these messages to people who may not read that host.
+            return "the answer was HTTP " + http.getResponse().getStatusCode() + ".";
+        }
+        String message = Objects.requireNonNullElse(
+                        root.getMessage(), root.getClass().getSimpleName())
+                .replaceFirst("(?s), errorContext\\[.*", "");
+        return message.substring(0, Math.min(message.length(), LONGEST_DETAIL));
+    }
+}

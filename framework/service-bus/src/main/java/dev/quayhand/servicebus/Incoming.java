@@ -1,0 +1,155 @@
+package dev.quayhand.servicebus;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.azure.core.amqp.models.AmqpMessageBody;
+import com.azure.messaging.servicebus.ServiceBusReceivedMessage;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.quayhand.SendOptions;
+import dev.quayhand.spi.StoredMessage;
+import java.lang.reflect.Array;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.Date;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.apache.qpid.proton.amqp.Binary;
+import org.apache.qpid.proton.amqp.DescribedType;
+import org.apache.qpid.proton.amqp.Symbol;
+import org.apache.qpid.proton.amqp.UnsignedByte;
+import org.apache.qpid.proton.amqp.UnsignedInteger;
+import org.apache.qpid.proton.amqp.UnsignedLong;
+import org.apache.qpid.proton.amqp.UnsignedShort;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the SDK's messages, whichever client wrote them, into types that need no AMQP library. */
+final class Incoming {
+    /** The service's "never" is the end of the year 9999. */
+    private static final Instant NEVER = Instant.parse("9999-01-01T00:00:00Z");
+
+    private static final JsonNodeFactory JSON = JsonNodeFactory.instance;
+
+    private Incoming() {}
+
+    /** @param delivered whether it was received rather than peeked; the wire counts only earlier deliveries */
+    static ServiceBusEntry entry(ServiceBusReceivedMessage message, EntityPath path, boolean delivered) {
+        Instant enqueuedAt = enqueuedAt(message);
+        Instant expiresAt = path.deadLetters() ? null : expiresAt(message);
+        var headers = new SendOptions(
+                Duration.ZERO,
+                expiresAt == null || !expiresAt.isAfter(enqueuedAt) ? null : Duration.between(enqueuedAt, expiresAt),
+                message.getMessageId(),
+                message.getSessionId(),
+                message.getPartitionKey(),
+                message.getSubject(),
+                message.getContentType(),
+                message.getCorrelationId(),
+                properties(message));
+        var stored = new StoredMessage(
+                Objects.requireNonNullElseGet(message.getMessageId(), () -> "#" + message.getSequenceNumber()),
+                body(message.getRawAmqpMessage().getBody()),
+                (int) Math.min(message.getDeliveryCount() + (delivered ? 1 : 0), Integer.MAX_VALUE),
+                enqueuedAt,
+                expiresAt,
+                headers);
+        return new ServiceBusEntry(
+                message.getSequenceNumber(),
+                ServiceBusEntry.State.valueOf(message.getState().name()),
+                stored,
+                text(message, Outgoing.DEAD_LETTER_REASON),
+                text(message, Outgoing.DEAD_LETTER_DESCRIPTION));
+    }
+
+    /** The SDK's own getters cast, and any sender can put a number under these names. */
+    static @Nullable String text(ServiceBusReceivedMessage message, String property) {
+        return Objects.toString(message.getApplicationProperties().get(property), null);
+    }
+
+    private static Instant enqueuedAt(ServiceBusReceivedMessage message) {
+        OffsetDateTime time = message.getEnqueuedTime();
+        return time == null ? Instant.now() : time.toInstant();
+    }
+
+    static @Nullable Instant expiresAt(ServiceBusReceivedMessage message) {
+        Duration life = message.getTimeToLive();
+        if (life != null && life.isPositive() && life.compareTo(Outgoing.LONGEST_HEADER_LIFE) < 0) {
+            return enqueuedAt(message).plus(life);
+        }
+        OffsetDateTime end = message.getRawAmqpMessage().getProperties().getAbsoluteExpiryTime();
+        boolean expires = end != null
+                && end.toInstant().isAfter(Instant.EPOCH)
+                && end.toInstant().isBefore(NEVER);
+        return expires ? end.toInstant() : null;
+    }
+
+    private static Map<String, Object> properties(ServiceBusReceivedMessage message) {
+        var properties = new LinkedHashMap<String, Object>();
+        message.getApplicationProperties().forEach((name, value) -> {
+            // Hidden, so that a handler that forwards its properties does not pass its attempts on.
+            if (value != null && !Outgoing.COPY_PROPERTIES.contains(name)) {
+                properties.put(name, plain(value));
+            }
+        });
+        return properties;
+    }
+
+    private static Object plain(Object value) {
+        return switch (value) {
+            case Binary binary -> bytes(binary);
+            case Symbol symbol -> symbol.toString();
+            case Date date -> date.toInstant();
+            case UnsignedByte number -> number.intValue();
+            case UnsignedShort number -> number.intValue();
+            case UnsignedInteger number -> number.longValue();
+            case UnsignedLong number -> number.bigIntegerValue();
+            default -> value;
+        };
+    }
+
+    private static byte[] bytes(Binary binary) {
+        byte[] bytes = new byte[binary.getLength()];
+        binary.asByteBuffer().get(bytes);
+        return bytes;
+    }
+
+    private static byte[] body(AmqpMessageBody body) {
+        return switch (body.getBodyType()) {
+            case DATA -> body.getFirstData();
+            case SEQUENCE -> json(body.getSequence()).toString().getBytes(UTF_8);
+            case VALUE ->
+                switch (plain(body.getValue())) {
+                    case String text -> text.getBytes(UTF_8);
+                    case byte[] bytes -> bytes;
+                    default -> json(body.getValue()).toString().getBytes(UTF_8);
+                };
+        };
+    }
+
+    private static JsonNode json(@Nullable Object value) {
+        return switch (value == null ? null : plain(value)) {
+            case null -> JSON.nullNode();
+            case Map<?, ?> map -> {
+                var object = JSON.objectNode();
+                map.forEach((key, member) -> object.set(String.valueOf(key), json(member)));
+                yield object;
+            }
+            case List<?> list ->
+                JSON.arrayNode().addAll(list.stream().map(Incoming::json).toList());
+            case DescribedType described -> json(described.getDescribed());
+            case byte[] bytes -> JSON.binaryNode(bytes);
+            case Boolean flag -> JSON.booleanNode(flag);
+            case Number number when number.getClass().getName().startsWith("java.") -> JSON.pojoNode(number);
+            case Object array
+            when array.getClass().isArray() ->
+                json(IntStream.range(0, Array.getLength(array))
+                        .mapToObj(i -> Array.get(array, i))
+                        .toList());
+            case Object other -> JSON.textNode(other.toString());
+        };
+    }
+}

@@ -1,0 +1,235 @@
+package dev.quayhand.servicebus;
+
+import com.azure.messaging.servicebus.ServiceBusReceivedMessage;
+import dev.quayhand.QueueException;
+import dev.quayhand.spi.Delivery;
+import dev.quayhand.spi.Source;
+import dev.quayhand.spi.SourceSpec;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import reactor.core.Disposable;
+import reactor.core.Disposables;
+import reactor.core.scheduler.Schedulers;
+
+/**
+ * One entity, open for receiving. It keeps one working {@link Channel}, and replaces it whole when it fails or goes
+ * silent, since the SDK's own recovery can take a minute. All state belongs to {@link #serial}.
+ */
+final class PushedSource implements Source {
+    private static final Logger LOG = LoggerFactory.getLogger(PushedSource.class);
+    private static final long TICK_MILLIS = 100;
+    private static final Duration PAUSE_IN_OUTAGE = Duration.ofSeconds(1);
+    private static final Duration PAUSE_AFTER_REFUSAL = Duration.ofSeconds(5);
+
+    final Namespace namespace;
+    final Origin origin;
+    final SourceSpec spec;
+    final Calls calls;
+    final Serial serial = new Serial();
+    final Demand demand = new Demand();
+
+    private final Consumer<PushedSource> onClosed;
+    private final Watchdog watchdog = new Watchdog(this);
+    private final Disposable.Swap timer = Disposables.swap();
+    private final List<Channel> retired = new ArrayList<>();
+
+    /** Messages that the service has deleted already, and that no open receive had room for. */
+    private final Queue<Delivery> kept = new ArrayDeque<>();
+
+    private final CompletableFuture<Void> stopped = new CompletableFuture<>();
+    private final CompletableFuture<Void> closed = new CompletableFuture<>();
+    private @Nullable Channel channel;
+    private long connectedAtNanos;
+    private long connectAtNanos;
+    private State state = State.RECEIVING;
+
+    /** When stopping or closing gives up waiting for quiet. */
+    private long patienceEndNanos;
+
+    private enum State {
+        RECEIVING,
+        STOPPING,
+        CLOSING
+    }
+
+    PushedSource(Namespace namespace, Origin origin, SourceSpec spec, Consumer<PushedSource> onClosed) {
+        this.namespace = namespace;
+        this.origin = origin;
+        this.spec = spec;
+        this.onClosed = onClosed;
+        this.calls = new Calls(namespace, origin.path(), spec.onRequest());
+    }
+
+    CompletableFuture<?> start() {
+        CompletableFuture<Channel> first = CompletableFuture.supplyAsync(this::connect, serial);
+        timer.update(Schedulers.parallel()
+                .schedulePeriodically(
+                        () -> serial.execute(this::tick), TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS));
+        return first.thenCompose(Channel::verify)
+                .exceptionallyCompose(
+                        failure -> close().thenCompose(nothing -> CompletableFuture.failedFuture(failure)));
+    }
+
+    private Channel connect() {
+        connectedAtNanos = System.nanoTime();
+        Channel fresh = spec.sessions() ? new SessionChannel(this) : new QueueChannel(this);
+        channel = fresh;
+        fresh.open();
+        fresh.pull();
+        return fresh;
+    }
+
+    @Override
+    public Style style() {
+        return Style.PUSHED;
+    }
+
+    @Override
+    public boolean canRequeue() {
+        return origin.canRequeue();
+    }
+
+    @Override
+    public CompletableFuture<Void> receive(int max, Consumer<List<Delivery>> sink) {
+        var ended = new CompletableFuture<Void>();
+        serial.execute(() -> {
+            if (state == State.RECEIVING && max > 0) {
+                demand.add(max, sink, ended);
+                serve();
+            } else {
+                ended.complete(null);
+            }
+        });
+        return ended;
+    }
+
+    void keep(Delivery removed) {
+        kept.add(removed);
+        serve();
+    }
+
+    private void serve() {
+        while (demand.total() > 0 && !kept.isEmpty()) {
+            demand.meet(kept.remove());
+        }
+        if (channel != null) {
+            channel.pull();
+        }
+    }
+
+    /** Runs the action on {@link #serial} once the future ends. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The action sees the failure, and Serial logs the action's own.
+    <T> void when(CompletableFuture<T> future, BiConsumer<@Nullable T, @Nullable Throwable> action) {
+        future.whenComplete((result, failure) -> serial.execute(() -> action.accept(result, failure)));
+    }
+
+    CompletableFuture<Optional<ServiceBusReceivedMessage>> probe(Channel probed, long fromSequenceNumber) {
+        return calls.run(
+                Action.RECEIVE,
+                () -> probed.reader().peekMessage(fromSequenceNumber).singleOptional());
+    }
+
+    void heard(Channel from, long sequenceNumber) {
+        if (from.equals(channel)) {
+            watchdog.heard(sequenceNumber);
+        }
+    }
+
+    /** Gives the channel up, and tells the open receives why. */
+    void failed(Channel broken, Throwable failure) {
+        if (broken.equals(channel)) {
+            retire();
+            boolean outage = failure instanceof QueueException e && e.kind() == QueueException.Kind.UNAVAILABLE;
+            connectAtNanos = connectedAtNanos + (outage ? PAUSE_IN_OUTAGE : PAUSE_AFTER_REFUSAL).toNanos();
+            demand.endAll(failure);
+        }
+    }
+
+    /** Gives the channel up on a suspicion, which the open receives need not know of. */
+    void replace(Channel suspect) {
+        if (suspect.equals(channel)) {
+            LOG.info(
+                    "Replacing the receiver of '{}', which has not been given a message that may be ready",
+                    origin.path());
+            retire();
+            connectAtNanos = System.nanoTime();
+        }
+    }
+
+    private void retire() {
+        Channel old = channel;
+        channel = null;
+        if (old != null) {
+            retired.add(old);
+            old.retire();
+        }
+    }
+
+    private void tick() {
+        long now = System.nanoTime();
+        if (channel != null) {
+            watchdog.tick(channel, now);
+            channel.tick(now);
+        } else if (state == State.RECEIVING && now - connectAtNanos >= 0) {
+            watchdog.probe(connect());
+        }
+        boolean impatient = state != State.RECEIVING && now - patienceEndNanos >= 0;
+        for (Channel old : List.copyOf(retired)) {
+            old.tick(now);
+            boolean unused = state == State.CLOSING || !old.holdsDeliveries();
+            if (unused && (impatient || old.isQuiet(now))) {
+                retired.remove(old);
+                old.close();
+            }
+        }
+        if (state != State.RECEIVING && (retired.isEmpty() || !spec.atMostOnce())) {
+            demand.endAll(null);
+            stopped.complete(null);
+        }
+        if (state == State.CLOSING && retired.isEmpty() && !closed.isDone()) {
+            finish();
+        }
+    }
+
+    /** At most once, the receives stay open until the link is quiet: what is on its way is deleted already. */
+    @Override
+    public CompletableFuture<Void> stop() {
+        serial.execute(() -> advanceTo(State.STOPPING));
+        return stopped.copy();
+    }
+
+    @Override
+    public CompletableFuture<Void> close() {
+        serial.execute(() -> advanceTo(State.CLOSING));
+        return closed.copy();
+    }
+
+    private void advanceTo(State later) {
+        if (later.compareTo(state) > 0) {
+            state = later;
+            patienceEndNanos = System.nanoTime() + namespace.callDeadline.toNanos();
+            retire();
+            tick();
+        }
+    }
+
+    private void finish() {
+        timer.dispose();
+        onClosed.accept(this);
+        if (!kept.isEmpty()) {
+            LOG.warn("{} messages of '{}', received at most once, were never run", kept.size(), origin.path());
+        }
+        closed.complete(null);
+    }
+}

@@ -1,0 +1,43 @@
+package dev.quayhand.servicebus;
+
+import com.azure.messaging.servicebus.ServiceBusReceivedMessage;
+import dev.quayhand.spi.Cause;
+import dev.quayhand.spi.Futures;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+
+/** A message that the service deleted as it sent it. */
+final class RemovedDelivery extends BaseDelivery {
+    /** There is no lock to lose. */
+    private static final Duration LEASE = Duration.ofDays(1);
+
+    RemovedDelivery(Origin origin, ServiceBusReceivedMessage received) {
+        super(origin, received);
+    }
+
+    @Override
+    public Duration lease() {
+        return LEASE;
+    }
+
+    @Override
+    public CompletableFuture<Duration> renew() {
+        return CompletableFuture.completedFuture(LEASE);
+    }
+
+    @Override
+    public CompletableFuture<Void> complete() {
+        return Futures.done();
+    }
+
+    @Override
+    public CompletableFuture<Void> handBack(int attemptsUsed) {
+        return requeue(Duration.ZERO, attemptsUsed);
+    }
+
+    /** Nothing can be sent to a dead-letter queue. */
+    @Override
+    public CompletableFuture<Void> poison(Cause cause) {
+        return Futures.done();
+    }
+}

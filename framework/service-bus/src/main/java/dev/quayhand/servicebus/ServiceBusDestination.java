@@ -1,0 +1,163 @@
+package dev.quayhand.servicebus;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.azure.messaging.servicebus.ServiceBusException;
+import com.azure.messaging.servicebus.ServiceBusMessage;
+import com.azure.messaging.servicebus.ServiceBusMessageBatch;
+import com.azure.messaging.servicebus.ServiceBusSenderAsyncClient;
+import dev.quayhand.QueueException;
+import dev.quayhand.QueueException.Kind;
+import dev.quayhand.SendOptions;
+import dev.quayhand.spi.Destination;
+import dev.quayhand.spi.Futures;
+import dev.quayhand.spi.OutgoingMessage;
+import java.time.DateTimeException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+
+/** Sends to one queue or topic. */
+final class ServiceBusDestination implements Destination {
+    /** What every tier takes in one transfer, so the service is only asked about larger messages. */
+    private static final int SMALLEST_LIMIT = 256 * 1024;
+
+    /** The most that a partitioned entity takes in one transfer. */
+    private static final int MAX_BATCH = 100;
+
+    private static final int LONGEST_PROPERTY = 32 * 1024;
+    private static final int LONGEST_PROPERTIES = 64 * 1024;
+
+    // Upper bounds on what AMQP adds to a message and to a field, with room for an id and a batch's envelope.
+    private static final int MESSAGE_OVERHEAD = 1024;
+    private static final int FIELD_OVERHEAD = 64;
+
+    /** Runs a call with this entity's sender. */
+    interface Link {
+        CompletableFuture<Void> run(Function<ServiceBusSenderAsyncClient, Mono<Void>> call);
+    }
+
+    private final EntityPath path;
+    private final Link link;
+
+    ServiceBusDestination(EntityPath path, Link link) {
+        this.path = path;
+        this.link = link;
+    }
+
+    @Override
+    public void check(OutgoingMessage message) {
+        ServiceBusMessage built;
+        try {
+            built = Outgoing.message(message);
+        } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
+            throw invalid(String.valueOf(e.getMessage()));
+        }
+        checkProperties(message.options().properties());
+        if (sizeBound(message) > SMALLEST_LIMIT) {
+            Futures.await(link.run(sender -> sender.createMessageBatch()
+                    .filter(batch -> !fits(built, batch))
+                    .flatMap(batch -> Mono.error(invalid("It has " + message.body().length + " bytes, and the limit is "
+                            + batch.getMaxSizeInBytes() + ", properties included.")))));
+        }
+    }
+
+    private static boolean fits(ServiceBusMessage message, ServiceBusMessageBatch batch) {
+        try {
+            return batch.tryAddMessage(message);
+        } catch (ServiceBusException tooLarge) {
+            return false;
+        }
+    }
+
+    private void checkProperties(Map<String, Object> properties) {
+        int total = 0;
+        for (var property : properties.entrySet()) {
+            int size = size(property.getKey()) + size(property.getValue());
+            total += size;
+            if (size > LONGEST_PROPERTY || total > LONGEST_PROPERTIES) {
+                throw invalid("The property '" + property.getKey() + "' passes the limit of 32 KB for one property or "
+                        + "64 KB for all.");
+            }
+        }
+    }
+
+    private QueueException invalid(String why) {
+        return new QueueException(Kind.INVALID, "Cannot send the message to '" + path + "'. " + why);
+    }
+
+    private static long sizeBound(OutgoingMessage message) {
+        SendOptions options = message.options();
+        long fields = Stream.<@Nullable Object>of(
+                        options.messageId(),
+                        options.sessionId(),
+                        options.partitionKey(),
+                        options.subject(),
+                        options.contentType(),
+                        options.correlationId())
+                .mapToLong(ServiceBusDestination::size)
+                .sum();
+        for (var property : options.properties().entrySet()) {
+            fields += size(property.getKey()) + size(property.getValue()) + FIELD_OVERHEAD;
+        }
+        return message.body().length + fields + MESSAGE_OVERHEAD;
+    }
+
+    private static int size(@Nullable Object value) {
+        return switch (value) {
+            case null -> 0;
+            case byte[] bytes -> bytes.length;
+            default -> value.toString().getBytes(UTF_8).length;
+        };
+    }
+
+    /** It also gives each message an id, so that duplicate detection recognises a send that is repeated. */
+    @Override
+    public List<List<OutgoingMessage>> group(List<OutgoingMessage> messages) {
+        var groups = new ArrayList<List<OutgoingMessage>>();
+        long room = 0;
+        for (OutgoingMessage message : messages) {
+            long size = sizeBound(message);
+            if (size > room || groups.getLast().size() == MAX_BATCH) {
+                groups.add(new ArrayList<>());
+                room = SMALLEST_LIMIT;
+            }
+            room -= size;
+            SendOptions options = message.options();
+            groups.getLast()
+                    .add(
+                            options.messageId() != null
+                                    ? message
+                                    : new OutgoingMessage(
+                                            message.body(),
+                                            options.withMessageId(
+                                                    UUID.randomUUID().toString())));
+        }
+        return groups;
+    }
+
+    @Override
+    public CompletableFuture<Void> send(List<OutgoingMessage> group) {
+        if (group.size() == 1) {
+            return link.run(sender -> sender.sendMessage(Outgoing.message(group.getFirst())));
+        }
+        CompletableFuture<Void> batch = link.run(sender ->
+                sender.sendMessages(group.stream().map(Outgoing::message).toList()));
+        // A partitioned entity refuses a batch with several partition keys, and stores none of it.
+        return Futures.recover(batch, Kind.INVALID, () -> sendSingly(group));
+    }
+
+    private CompletableFuture<Void> sendSingly(List<OutgoingMessage> group) {
+        CompletableFuture<Void> sent = Futures.done();
+        for (OutgoingMessage message : group) {
+            sent = sent.thenCompose(previous -> send(List.of(message)));
+        }
+        return sent;
+    }
+}

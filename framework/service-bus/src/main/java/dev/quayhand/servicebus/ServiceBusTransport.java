@@ -1,0 +1,186 @@
+package dev.quayhand.servicebus;
+
+import dev.quayhand.ConfigurationException;
+import dev.quayhand.Depth;
+import dev.quayhand.EntityOptions;
+import dev.quayhand.QueueException;
+import dev.quayhand.QueueException.Kind;
+import dev.quayhand.spi.ConnectionSpec;
+import dev.quayhand.spi.Destination;
+import dev.quayhand.spi.Futures;
+import dev.quayhand.spi.Source;
+import dev.quayhand.spi.SourceSpec;
+import dev.quayhand.spi.StoredMessage;
+import dev.quayhand.spi.Transport;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * A Service Bus namespace. Each open source has a connection of its own, so that a silent one can be replaced without
+ * costing the others their locks. Its deliveries are {@link ServiceBusDelivery}s.
+ */
+public final class ServiceBusTransport implements Transport {
+    /** Each peeked message costs a credit of the namespace's thousand a second. */
+    private static final int MOST_PASSED_OVER = 250;
+
+    private final ConnectionSpec spec;
+    private final Namespace namespace;
+    private final Administration administration;
+    private final SharedConnection shared;
+    private final Set<PushedSource> sources = ConcurrentHashMap.newKeySet();
+
+    ServiceBusTransport(ConnectionSpec spec) {
+        this.spec = spec;
+        namespace = new Namespace(spec);
+        administration = new Administration(namespace);
+        shared = new SharedConnection(namespace);
+    }
+
+    @Override
+    public String name() {
+        return ServiceBusProvider.NAME;
+    }
+
+    @Override
+    public CompletableFuture<Source> open(SourceSpec source) {
+        return withPath(source.queue(), path -> {
+            if (source.sessions() && path.deadLetters()) {
+                throw new ConfigurationException(
+                        "'" + path + "' is a dead-letter queue, which has no sessions. Remove sessions = true.");
+            }
+            if (source.sessions() && source.atMostOnce()) {
+                throw new ConfigurationException("'" + path + "' cannot have both sessions and atMostOnce: once a "
+                        + "message is removed, nothing keeps the next one of its session from overtaking it.");
+            }
+            EntityOptions options = source.sessions() ? spec.entityOptions().withSessions() : spec.entityOptions();
+            return creatingIfAllowed(path, options, () -> start(path, source))
+                    .exceptionallyCompose(failure -> CompletableFuture.failedFuture(startupFailure(failure)));
+        });
+    }
+
+    private CompletableFuture<Source> start(EntityPath path, SourceSpec wanted) {
+        var source = new PushedSource(namespace, origin(path, wanted.sessions()), wanted, sources::remove);
+        sources.add(source);
+        return source.start().thenApply(started -> source);
+    }
+
+    private Origin origin(EntityPath path, boolean sessions) {
+        return new Origin(
+                path,
+                sessions,
+                new LockClock(),
+                (target, message) -> shared.send(namespace.path(target), sender -> sender.sendMessage(message)));
+    }
+
+    private static Throwable startupFailure(Throwable failure) {
+        return Futures.unwrap(failure) instanceof QueueException e && !e.isTransient()
+                ? new ConfigurationException(Objects.toString(e.getMessage()), e)
+                : failure;
+    }
+
+    private <T> CompletableFuture<T> creatingIfAllowed(
+            EntityPath path, EntityOptions options, Supplier<CompletableFuture<T>> call) {
+        if (!Objects.equals(spec.createQueues(), true)) {
+            return call.get();
+        }
+        return Futures.recover(
+                call.get(),
+                Kind.NOT_FOUND,
+                () -> administration.create(path, options).thenCompose(made -> call.get()));
+    }
+
+    @Override
+    public Destination destination(String name) {
+        EntityPath path = namespace.path(name);
+        if (!path.isQueueOrTopic()) {
+            throw new ConfigurationException("Nothing can be sent to '" + name + "'. Send to '" + path.parent() + "'"
+                    + (path.subscription() == null ? "." : ", which reaches every matching subscription."));
+        }
+        return new ServiceBusDestination(
+                path, call -> creatingIfAllowed(path, spec.entityOptions(), () -> shared.send(path, call)));
+    }
+
+    @Override
+    public CompletableFuture<Depth> depth(String queue) {
+        return withPath(queue, administration::depth);
+    }
+
+    /** The first messages that wait or are being worked on. It looks past a limited number of scheduled and deferred ones. */
+    @Override
+    public CompletableFuture<List<StoredMessage>> peek(String queue, int max) {
+        return collect(queue, 0, max, MOST_PASSED_OVER, new ArrayList<>());
+    }
+
+    private CompletableFuture<List<StoredMessage>> collect(
+            String queue, long from, int max, int mayPassOver, List<StoredMessage> found) {
+        int asked = max - found.size() + MOST_PASSED_OVER - mayPassOver;
+        return browse(queue, from, asked).thenCompose(page -> {
+            List<StoredMessage> active = page.stream()
+                    .filter(entry -> entry.state() == ServiceBusEntry.State.ACTIVE)
+                    .map(ServiceBusEntry::message)
+                    .toList();
+            active.stream().limit(max - found.size()).forEach(found::add);
+            int left = mayPassOver - (page.size() - active.size());
+            return page.isEmpty() || found.size() == max || left <= 0
+                    ? CompletableFuture.completedFuture(found)
+                    : collect(queue, page.getLast().sequenceNumber() + 1, max, left, found);
+        });
+    }
+
+    /**
+     * One page of messages in any state, from this sequence number on, left as they are. The service may return fewer
+     * than {@code max}; only an empty page is the end.
+     */
+    public CompletableFuture<List<ServiceBusEntry>> browse(String queue, long fromSequenceNumber, int max) {
+        return withPath(
+                queue,
+                path -> shared.read(
+                        path,
+                        reader -> reader.sdk()
+                                .peekMessages(max, fromSequenceNumber)
+                                .map(message -> Incoming.entry(message, path, false))
+                                .collectList()));
+    }
+
+    /** Locks a {@linkplain ServiceBusEntry.State#DEFERRED deferred} message, which no source delivers. */
+    public CompletableFuture<Optional<ServiceBusDelivery>> takeDeferred(String queue, long sequenceNumber) {
+        return withPath(
+                queue,
+                path -> shared.read(
+                        path,
+                        reader -> reader.sdk()
+                                .receiveDeferredMessages(List.of(sequenceNumber))
+                                .next()
+                                .<ServiceBusDelivery>map(message -> new LockedDelivery(
+                                        origin(path, false),
+                                        reader.sdk(),
+                                        reader.calls(),
+                                        message,
+                                        LockedDelivery.NO_LINK))
+                                .singleOptional()));
+    }
+
+    @Override
+    public CompletableFuture<Void> create(String queue, EntityOptions options) {
+        return withPath(queue, path -> administration.create(path, options));
+    }
+
+    private <T> CompletableFuture<T> withPath(String name, Function<EntityPath, CompletableFuture<T>> call) {
+        return CompletableFuture.completedFuture(name)
+                .thenApply(namespace::path)
+                .thenCompose(call);
+    }
+
+    @Override
+    public void close() {
+        Futures.await(Futures.all(sources.stream().map(PushedSource::close).toList()));
+        shared.close();
+    }
+}

@@ -1,0 +1,243 @@
+package dev.quayhand.servicebus;
+
+import com.azure.messaging.servicebus.ServiceBusReceivedMessage;
+import com.azure.messaging.servicebus.ServiceBusReceiverAsyncClient;
+import dev.quayhand.QueueException;
+import dev.quayhand.QueueException.Kind;
+import dev.quayhand.spi.Cause;
+import dev.quayhand.spi.Delivery;
+import dev.quayhand.spi.Futures;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+
+/**
+ * One accepted session. It hands over one message at a time, and asks for the next as it settles the last, so that both
+ * share a round trip and a crash counts against no message but the running one.
+ *
+ * <p>To give a message back it closes, which keeps the order and counts no delivery. Its state belongs to the source's
+ * {@link Serial}.
+ */
+final class Session {
+    /** How long a session is kept while it has no message, or nobody wants the one it has. */
+    private static final long IDLE_NANOS = Duration.ofSeconds(1).toNanos();
+
+    /** A session that never runs dry is let go after this long, so that those waiting at the service get a turn. */
+    private static final long TURN_NANOS = Duration.ofSeconds(10).toNanos();
+
+    private final PushedSource source;
+    private final SessionChannel channel;
+    private final ServiceBusReceiverAsyncClient client;
+    private final Feed feed;
+    private final long acceptedNanos = System.nanoTime();
+    private long idleEndNanos;
+    private boolean asked;
+    private boolean closed;
+    private @Nullable ServiceBusReceivedMessage next;
+    private @Nullable Current current;
+
+    private @Nullable CompletableFuture<Long> renewal;
+    private boolean lockKnown;
+    private long lockEndNanos;
+    private long renewAtNanos;
+
+    Session(PushedSource source, SessionChannel channel, ServiceBusReceiverAsyncClient client) {
+        this.source = source;
+        this.channel = channel;
+        this.client = client;
+        this.feed = new Feed(source.serial, this::arrived, failure -> lose());
+    }
+
+    void start() {
+        idleEndNanos = acceptedNanos + source.namespace.callDeadline.toNanos();
+        feed.attach(client);
+        ask();
+        // The SDK does not say when an accepted session's lock ends, but a renewal does.
+        renewInBackground();
+    }
+
+    private void ask() {
+        if (!asked && next == null && !closed) {
+            asked = true;
+            feed.request(1);
+        }
+    }
+
+    private void arrived(ServiceBusReceivedMessage message) {
+        source.heard(channel, message.getSequenceNumber());
+        asked = false;
+        next = message;
+        offer();
+    }
+
+    private void offer() {
+        if (next != null && current == null && lockKnown && !closed) {
+            idleEndNanos = System.nanoTime() + IDLE_NANOS;
+            channel.offer(this);
+        }
+    }
+
+    Delivery handOver() {
+        current = new Current(Objects.requireNonNull(next), Duration.ofNanos(lockEndNanos - System.nanoTime()));
+        next = null;
+        return current;
+    }
+
+    void tick(long nowNanos) {
+        if (lockKnown && nowNanos - lockEndNanos >= 0) {
+            lose();
+        } else if (current == null && nowNanos - idleEndNanos >= 0) {
+            close();
+        } else if (lockKnown && nowNanos - renewAtNanos >= 0 && renewal == null) {
+            renewInBackground();
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The renewal acts on its own outcome.
+    private void renewInBackground() {
+        renewLock();
+    }
+
+    /** Renews the lock, or joins the renewal that is under way, and tells when the lock then ends. */
+    private CompletableFuture<Long> renewLock() {
+        if (renewal != null) {
+            return renewal;
+        }
+        long startNanos = System.nanoTime();
+        CompletableFuture<Long> started = source.calls
+                .run(Action.RENEW, client::renewSessionLock)
+                .thenApply(lockedUntil -> startNanos
+                        + source.origin
+                                .clock()
+                                .onRenewal(lockedUntil.toInstant(), Instant.now())
+                                .toNanos());
+        renewal = started;
+        source.when(started, (endNanos, failure) -> {
+            renewal = null;
+            if (endNanos != null) {
+                boolean first = !lockKnown;
+                lockKnown = true;
+                lockEndNanos = endNanos;
+                renewAtNanos = startNanos + (endNanos - startNanos) / 3;
+                if (first) {
+                    offer();
+                }
+            } else if (!lockKnown || Failures.is(Kind.LEASE_LOST, failure)) {
+                lose();
+            } else {
+                renewAtNanos = System.nanoTime() + Math.min(IDLE_NANOS, (lockEndNanos - System.nanoTime()) / 3);
+            }
+        });
+        return started;
+    }
+
+    private void lose() {
+        Current lost = current;
+        close();
+        if (lost != null) {
+            lost.lost.complete(null);
+        }
+    }
+
+    void closeUnlessBusy() {
+        if (current == null) {
+            close();
+        }
+    }
+
+    void close() {
+        if (!closed) {
+            closed = true;
+            current = null;
+            feed.dispose();
+            channel.closed(this, client);
+        }
+    }
+
+    /** The message that the engine has. */
+    private final class Current extends BaseDelivery {
+        final CompletableFuture<Void> lost = new CompletableFuture<>();
+        private final Duration lease;
+
+        Current(ServiceBusReceivedMessage received, Duration lease) {
+            super(source.origin, received);
+            this.lease = lease;
+        }
+
+        @Override
+        public Duration lease() {
+            return lease;
+        }
+
+        @Override
+        public void onLost(Runnable listener) {
+            source.when(lost, (nothing, failure) -> listener.run());
+        }
+
+        @Override
+        public CompletableFuture<Duration> renew() {
+            long startNanos = System.nanoTime();
+            return whileHeld(Session.this::renewLock).thenApply(endNanos -> Duration.ofNanos(endNanos - startNanos));
+        }
+
+        @Override
+        public CompletableFuture<Void> complete() {
+            return settle(() -> client.complete(received));
+        }
+
+        /** The SDK cannot tell a refused dead-lettering from an accepted one, but a renewal does fail on a lost lock. */
+        @Override
+        public CompletableFuture<Void> poison(Cause cause) {
+            return renew().thenCompose(held -> settle(() -> client.deadLetter(received, deadLetterOptions(cause))));
+        }
+
+        @Override
+        public CompletableFuture<Void> handBack(int attemptsUsed) {
+            forget();
+            return Futures.done();
+        }
+
+        @Override
+        public void forget() {
+            source.serial.execute(() -> {
+                if (current == this) {
+                    close();
+                }
+            });
+        }
+
+        private CompletableFuture<Void> settle(Supplier<Mono<Void>> settlement) {
+            return whileHeld(() -> {
+                CompletableFuture<Void> settled = source.calls.run(Action.SETTLE, settlement);
+                if (!channel.isRetired() && System.nanoTime() - acceptedNanos < TURN_NANOS) {
+                    ask();
+                }
+                source.when(settled, (nothing, failure) -> settled(failure));
+                return settled;
+            });
+        }
+
+        private void settled(@Nullable Throwable failure) {
+            if (failure == null && !channel.isRetired() && (asked || next != null)) {
+                current = null;
+                idleEndNanos = System.nanoTime() + IDLE_NANOS;
+                offer();
+            } else if (failure == null || Failures.is(Kind.LEASE_LOST, failure) || Failures.isTimeout(failure)) {
+                close();
+            }
+        }
+
+        private <T> CompletableFuture<T> whileHeld(Supplier<CompletableFuture<T>> call) {
+            Function<Void, CompletableFuture<T>> checked = start -> current == this
+                    ? call.get()
+                    : CompletableFuture.failedFuture(new QueueException(
+                            Kind.LEASE_LOST, "The lock on a session of '" + origin.path() + "' is lost."));
+            return Futures.done().thenComposeAsync(checked, source.serial);
+        }
+    }
+}

@@ -1,0 +1,174 @@
+package dev.quayhand.servicebus;
+
+import static dev.quayhand.spi.Futures.await;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.azure.core.amqp.models.AmqpMessageBody;
+import com.azure.messaging.servicebus.ServiceBusClientBuilder;
+import com.azure.messaging.servicebus.ServiceBusMessage;
+import dev.quayhand.ConfigurationException;
+import dev.quayhand.Depth;
+import dev.quayhand.QueueException;
+import dev.quayhand.SendOptions;
+import dev.quayhand.fixtures.servicebus.BrokerMessage;
+import dev.quayhand.fixtures.servicebus.EntitySettings;
+import dev.quayhand.spi.Delivery;
+import dev.quayhand.spi.Destination;
+import dev.quayhand.spi.OutgoingMessage;
+import dev.quayhand.spi.Source;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.qpid.proton.amqp.Binary;
+import org.apache.qpid.proton.amqp.UnsignedInteger;
+import org.junit.jupiter.api.Test;
+
+class SendingIT extends BrokerTestBase {
+    @Test
+    void everyOptionArrivesAsItWasSet() {
+        broker.create(QUEUE);
+        SendOptions options = SendOptions.DEFAULTS
+                .withMessageId("m1")
+                .withSessionId("s")
+                .withPartitionKey("s")
+                .withSubject("label")
+                .withContentType("text/plain")
+                .withCorrelationId("c")
+                .withTimeToLive(Duration.ofDays(400))
+                .withProperty("count", 3L)
+                .withProperty("when", Instant.parse("2027-01-01T00:00:00Z"))
+                .withProperty("wait", Duration.ofSeconds(3))
+                .withProperty("key", UUID.randomUUID());
+
+        send(connect().destination(QUEUE), List.of(outgoing("body", options)));
+
+        assertThat(receiveOne(open(QUEUE)).message().headers()).isEqualTo(options);
+    }
+
+    @Test
+    void messageWithoutALifeNeverExpiresAndNeitherDoesItsCopy() {
+        broker.create(QUEUE).send(QUEUE, "lasting");
+        Source source = open(QUEUE);
+
+        await(receiveOne(source).requeue(Duration.ZERO, 1));
+        broker.advanceClock(Duration.ofDays(100));
+
+        assertThat(receiveOne(source).message().expiresAt()).isNull();
+    }
+
+    @Test
+    void manyMessagesGoInBatchesThatFitAndKeepTheirOrder() {
+        broker.create(QUEUE);
+        List<String> bodies = IntStream.range(0, 400)
+                .mapToObj(i -> i + "ż".repeat(i % 50 == 0 ? 125_000 : i * 5))
+                .toList();
+        List<OutgoingMessage> messages = bodies.stream()
+                .map(body -> outgoing(body, SendOptions.DEFAULTS))
+                .toList();
+        Destination destination = connect().destination(QUEUE);
+
+        send(destination, messages);
+
+        assertThat(destination.group(messages)).hasSizeLessThan(30);
+        assertThat(broker.messages(QUEUE)).map(BrokerMessage::body).isEqualTo(bodies);
+    }
+
+    @Test
+    void repeatedSendOfAGroupIsRecognisedByDuplicateDetection() {
+        broker.create(QUEUE, EntitySettings.DEFAULTS.withDuplicateDetection(Duration.ofMinutes(10)));
+        Destination destination = connect().destination(QUEUE);
+        OutgoingMessage same = outgoing("same text", SendOptions.DEFAULTS);
+        List<OutgoingMessage> group = destination.group(List.of(same, same)).getFirst();
+
+        await(destination.send(group));
+        await(destination.send(group));
+
+        assertThat(broker.counts(QUEUE).active()).isEqualTo(2);
+    }
+
+    @Test
+    void topicReachesEachSubscriptionAndDepthCountsEachState() {
+        broker.create(SUBSCRIPTION).create("events/subscriptions/mail").create(QUEUE);
+        var transport = connect();
+        SendOptions later = SendOptions.DEFAULTS.withDelay(Duration.ofHours(1));
+
+        send(transport.destination("events"), List.of(outgoing("event", SendOptions.DEFAULTS)));
+        send(transport.destination(QUEUE), List.of(outgoing("a", later), outgoing("b", later)));
+        broker.send(QUEUE, "c").send(DEAD_LETTERS, "d", "e", "f");
+
+        assertThat(await(transport.depth(SUBSCRIPTION))).isEqualTo(new Depth(1, 0, 0));
+        assertThat(await(transport.depth("events/subscriptions/mail"))).isEqualTo(new Depth(1, 0, 0));
+        assertThat(await(transport.depth(QUEUE))).isEqualTo(new Depth(1, 2, 3));
+        assertThat(await(transport.depth(DEAD_LETTERS))).isEqualTo(new Depth(3, 0, 0));
+        assertThat(await(transport.peek(QUEUE, 1))).singleElement().returns(new byte[] {'c'}, m -> m.body());
+    }
+
+    @Test
+    void whatTheServiceCannotStoreIsRefusedWithItsCause() {
+        broker.create(QUEUE, SESSIONS);
+        Destination destination = connect().destination(QUEUE);
+        SendOptions plain = SendOptions.DEFAULTS;
+
+        Map.of(
+                        "messageId", outgoing("", plain.withMessageId("x".repeat(129))),
+                        "partitionKey", outgoing("", plain.withSessionId("a").withPartitionKey("b")),
+                        "'list'", outgoing("", plain.withProperty("list", List.of())),
+                        "'long'", outgoing("", plain.withProperty("long", "x".repeat(40_000))),
+                        "262144", outgoing("x".repeat(262_144), plain))
+                .forEach((cause, message) -> assertThatThrownBy(() -> destination.check(message))
+                        .isInstanceOf(QueueException.class)
+                        .hasMessageContaining(cause));
+        assertFails(destination.send(List.of(outgoing("no session", plain))), QueueException.Kind.INVALID)
+                .hasMessageContaining("SessionId");
+        assertThatThrownBy(() -> connect().destination(SUBSCRIPTION))
+                .isInstanceOf(ConfigurationException.class)
+                .hasMessageContaining("Send to 'events'");
+    }
+
+    @Test
+    void interruptedSenderDoesNotBreakTheConnectionOfOthers() {
+        broker.create(QUEUE);
+        Destination destination = connect().destination(QUEUE);
+        var message = List.of(outgoing("m", SendOptions.DEFAULTS));
+        await(destination.send(message));
+
+        Thread.currentThread().interrupt();
+        CompletableFuture<Void> sent = destination.send(message);
+        assertThat(Thread.interrupted()).isTrue();
+
+        await(sent);
+        assertThat(broker.counts(QUEUE).active()).isEqualTo(2);
+    }
+
+    @Test
+    void valueAndSequenceBodiesAreReadAndSurviveACopy() {
+        broker.create(QUEUE);
+        try (var sender = new ServiceBusClientBuilder()
+                .connectionString(broker.connectionString())
+                .sender()
+                .queueName(QUEUE)
+                .buildClient()) {
+            sender.sendMessages(Stream.of(
+                            AmqpMessageBody.fromValue("JMS text"),
+                            AmqpMessageBody.fromValue(new Binary(new byte[] {'h', 'i'})),
+                            AmqpMessageBody.fromValue(Map.of("n", List.of(UnsignedInteger.ONE, 2.5, true))),
+                            AmqpMessageBody.fromSequence(List.of("a", 1)))
+                    .map(ServiceBusMessage::new)
+                    .toList());
+        }
+        Source source = open(QUEUE);
+        List<String> expected = List.of("JMS text", "hi", "{\"n\":[1,2.5,true]}", "[\"a\",1]");
+
+        List<Delivery> originals = receive(source, 4);
+        originals.forEach(original -> await(original.requeue(Duration.ZERO, 1)));
+
+        assertThat(originals).map(BrokerTestBase::text).isEqualTo(expected);
+        assertThat(receive(source, 4)).map(BrokerTestBase::text).isEqualTo(expected);
+    }
+}
