@@ -19,11 +19,12 @@
 
   <properties>
     <maven.compiler.release>21</maven.compiler.release>
+    <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-02T00:00:00Z</project.build.outputTimestamp>
     <fabric8.version>8.0.0</fabric8.version>
     <resilience4j.version>2.4.0</resilience4j.version>
-    <errorprone.args>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.args>
+    <errorprone.args>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepOpt:UnusedMethod:ExemptingMethodAnnotations=dev.quayhand.QueueHandler -XepExcludedPaths:.*/target/generated-.*</errorprone.args>
     <nullaway.args>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.quayhand -XepOpt:NullAway:JSpecifyMode=true</nullaway.args>
     <!-- Test JVMs are short-lived, so the optimising compiler only costs time. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
@@ -271,7 +272,6 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <annotationProcessorPaths>
                 <path>
                   <groupId>com.google.errorprone</groupId>

@@ -37,8 +37,9 @@
       <artifactId>jackson-datatype-jdk8</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.dataformat</groupId>
-      <artifactId>jackson-dataformat-yaml</artifactId>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+      <version>2.5</version>
     </dependency>
     <dependency>
       <groupId>io.github.resilience4j</groupId>
@@ -54,7 +55,7 @@
     </dependency>
     <dependency>
       <groupId>io.prometheus</groupId>
-      <artifactId>prometheus-metrics-instrumentation-dropwizard</artifactId>
+      <artifactId>prometheus-metrics-model</artifactId>
     </dependency>
     <dependency>
       <groupId>io.prometheus</groupId>

@@ -76,6 +76,9 @@ public @interface QueueHandler {
     /** How a {@code String} or {@code byte[]} body is stored. JSON objects and arrays are read either way. */
     Encoding encoding() default Encoding.PLAIN;
 
+    /** The codec for this handler's bodies, instead of the worker's. It needs a constructor without parameters. */
+    Class<? extends Codec> codec() default Codec.class;
+
     /** Receives from a Service Bus entity with sessions: in order within one session, many sessions at once. */
     boolean sessions() default false;
 

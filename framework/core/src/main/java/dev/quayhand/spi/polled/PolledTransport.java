@@ -16,6 +16,7 @@ import dev.quayhand.spi.Transport;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
 
 /** A transport on anything that behaves like Azure Queue Storage. */
@@ -72,18 +73,23 @@ public final class PolledTransport implements Transport {
 
     @Override
     public CompletableFuture<Depth> depth(String queue) {
-        var names = new QueueNames(queue);
-        CompletableFuture<Long> main = service().count(queue);
-        if (!names.leavesRoomForSideQueues()) {
-            return main.thenApply(active -> new Depth(active, 0, 0));
-        }
-        return main.thenCombine(countSideQueue(names.trial()), Long::sum)
-                .thenCombine(countSideQueue(names.poison()), (active, poisoned) -> new Depth(active, 0, poisoned));
+        return backlog(queue)
+                .thenCombine(countSideQueue(queue, QueueNames::poison), (active, bad) -> new Depth(active, 0, bad));
+    }
+
+    @Override
+    public CompletableFuture<Long> backlog(String queue) {
+        return service()
+                .count(new QueueNames(queue).queue())
+                .thenCombine(countSideQueue(queue, QueueNames::trial), Long::sum);
     }
 
     /** A queue that no worker has read yet has no side queues. */
-    private CompletableFuture<Long> countSideQueue(String queue) {
-        return Futures.recover(service().count(queue), Kind.NOT_FOUND, () -> completedFuture(0L));
+    private CompletableFuture<Long> countSideQueue(String queue, Function<QueueNames, String> side) {
+        var names = new QueueNames(queue);
+        return names.leavesRoomForSideQueues()
+                ? Futures.recover(service().count(side.apply(names)), Kind.NOT_FOUND, () -> completedFuture(0L))
+                : completedFuture(0L);
     }
 
     @Override

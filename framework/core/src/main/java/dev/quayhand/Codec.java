@@ -1,0 +1,40 @@
+package dev.quayhand;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.quayhand.handler.JsonCodec;
+import java.io.IOException;
+import java.lang.reflect.Type;
+
+/** Turns bodies into objects and back. It is not asked about {@code String} and {@code byte[]}. Must be thread-safe. */
+public interface Codec {
+    /**
+     * The default: JSON in any letter case and with any extra fields, where a value that is missing, null or of another
+     * type is an error unless its field is {@code @Nullable} or {@code Optional}.
+     */
+    static Codec json() {
+        return JsonCodec.strict();
+    }
+
+    /** JSON by this mapper's own rules. */
+    static Codec json(ObjectMapper mapper) {
+        return new JsonCodec(mapper);
+    }
+
+    /**
+     * Reads a body. Any exception but a {@link ConfigurationException} or a transient {@link QueueException} poisons the
+     * message at once, with the exception's message as the cause.
+     */
+    Object decode(byte[] body, Type type) throws IOException;
+
+    byte[] encode(Object value) throws IOException;
+
+    /** The media type. A JSON type has bodies that were stored as base64 decoded without being asked. */
+    String contentType();
+
+    /**
+     * Called at start-up for each handler's body type.
+     *
+     * @throws ConfigurationException if no body could ever be read as this type
+     */
+    default void check(Type type) {}
+}

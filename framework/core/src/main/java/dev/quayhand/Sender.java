@@ -1,0 +1,71 @@
+package dev.quayhand;
+
+import dev.quayhand.config.Connections;
+import dev.quayhand.send.BodyWriter;
+import dev.quayhand.send.Shards;
+import dev.quayhand.send.Shipment;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * Sends messages of one type to one queue or topic. Immutable and thread-safe.
+ *
+ * <p>A send returns once the service has stored the message. If an answer is lost it is sent again, so it may be stored
+ * twice. What the service could not store is refused with a {@link QueueException} before it leaves.
+ *
+ * @param <T> the type of the bodies
+ */
+public final class Sender<T> {
+    private final Shards shards;
+    private final BodyWriter<T> writer;
+
+    Sender(Connections connections, String queue, Class<T> type) {
+        this(Shards.of(connections, queue), new BodyWriter<>(type, null, Encoding.PLAIN));
+    }
+
+    private Sender(Shards shards, BodyWriter<T> writer) {
+        this.shards = shards;
+        this.writer = writer;
+    }
+
+    /** Azure Functions expects {@link Encoding#BASE64} on Storage Queues, and binary bodies need it there. */
+    public Sender<T> withEncoding(Encoding encoding) {
+        return new Sender<>(shards, new BodyWriter<>(writer.type(), writer.codec(), encoding));
+    }
+
+    public Sender<T> withCodec(Codec codec) {
+        return new Sender<>(shards, new BodyWriter<>(writer.type(), codec, writer.encoding()));
+    }
+
+    /**
+     * Spreads messages over these queues as well. Messages with the same session id, or else partition key, go to the
+     * same one; adding a queue moves only the keys that it takes over.
+     */
+    public Sender<T> withShards(String... queues) {
+        return new Sender<>(shards.plus(List.of(queues)), writer);
+    }
+
+    public void send(T body) {
+        send(body, SendOptions.DEFAULTS);
+    }
+
+    public void send(T body, SendOptions options) {
+        sendAll(List.of(body), only -> options);
+    }
+
+    public void sendAll(Iterable<? extends T> bodies) {
+        sendAll(bodies, any -> SendOptions.DEFAULTS);
+    }
+
+    /**
+     * Sends many messages at once, keeping their order only if they have session ids. All are checked before any leaves.
+     * If the service then fails, the exception says how many were stored.
+     */
+    public void sendAll(Iterable<? extends T> bodies, Function<? super T, SendOptions> options) {
+        var shipment = new Shipment(shards);
+        for (T body : bodies) {
+            shipment.add(writer.write(body, options.apply(body)));
+        }
+        shipment.send();
+    }
+}

@@ -1,0 +1,185 @@
+package dev.quayhand;
+
+import com.codahale.metrics.MetricRegistry;
+import dev.quayhand.config.Configuration;
+import dev.quayhand.config.Connections;
+import dev.quayhand.engine.Engine;
+import dev.quayhand.engine.EventLoop;
+import dev.quayhand.engine.HandlerRunner;
+import dev.quayhand.handler.Handler;
+import dev.quayhand.handler.Handlers;
+import dev.quayhand.monitor.StatusServer;
+import dev.quayhand.spi.Futures;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the {@link QueueHandler} methods of some objects. A worker starts once. */
+public final class Worker implements AutoCloseable {
+    private static final long START_PATIENCE_SECONDS = 10;
+
+    private final List<Object> targets;
+    private final List<Interceptor> interceptors = new ArrayList<>();
+    private final MetricRegistry metrics = new MetricRegistry();
+    private @Nullable Settings settings;
+    private @Nullable Codec codec;
+    private volatile @Nullable Running running;
+    private boolean closed;
+
+    private record Running(
+            Engine engine,
+            EventLoop loop,
+            Connections connections,
+            @Nullable StatusServer server) {}
+
+    private Worker(List<Object> targets) {
+        this.targets = targets;
+    }
+
+    public static Worker of(Object... handlers) {
+        return new Worker(List.of(handlers));
+    }
+
+    /** Replaces {@link Settings#load()}. */
+    public synchronized Worker settings(Settings value) {
+        requireNew();
+        settings = value;
+        return this;
+    }
+
+    /** Replaces {@link Codec#json()} for every handler that names no codec of its own. */
+    public synchronized Worker codec(Codec value) {
+        requireNew();
+        codec = value;
+        return this;
+    }
+
+    /** Adds an interceptor, inside those added before. */
+    public synchronized Worker intercept(Interceptor interceptor) {
+        requireNew();
+        interceptors.add(interceptor);
+        return this;
+    }
+
+    /**
+     * Handles messages until the JVM is told to stop or {@link #close} is called, and returns once drained.
+     *
+     * @throws ConfigurationException if a handler, setting, queue, credential or right is wrong
+     */
+    public void run() {
+        Thread drain = new Thread(this::close, "quayhand-shutdown");
+        Runtime.getRuntime().addShutdownHook(drain);
+        try {
+            Futures.await(launch().engine().stopped());
+        } finally {
+            close();
+            try {
+                Runtime.getRuntime().removeShutdownHook(drain);
+            } catch (IllegalStateException expected) {
+                // The JVM is already shutting down.
+            }
+        }
+    }
+
+    /**
+     * Starts in the background, for applications that call {@link #close} themselves. It returns once the queues and
+     * rights are checked or, if the service does not answer, after ten seconds, leaving the worker to keep trying.
+     *
+     * @throws ConfigurationException if a handler, setting, queue, credential or right is wrong
+     */
+    public Worker start() {
+        Engine engine = launch().engine();
+        try {
+            Futures.await(engine.started().copy().completeOnTimeout(null, START_PATIENCE_SECONDS, TimeUnit.SECONDS));
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+        return this;
+    }
+
+    private synchronized Running launch() {
+        requireNew();
+        Settings chosen = settings == null ? Settings.load() : settings;
+        Configuration configuration = chosen.configuration();
+        List<Handler> handlers = Handlers.find(targets, configuration, codec, interceptors);
+        Connections connections = chosen.connections();
+        try {
+            var loop = new EventLoop();
+            var engine = new Engine(
+                    handlers, connections::get, loop, HandlerRunner.virtualThreads(), metrics, new SplittableRandom());
+            StatusServer server = configuration
+                    .statusAddress()
+                    .map(address -> new StatusServer(address, engine, metrics))
+                    .orElse(null);
+            var launched = new Running(engine, loop, connections, server);
+            running = launched;
+            loop.start(engine::onBug);
+            engine.start();
+            return launched;
+        } catch (RuntimeException e) {
+            connections.close();
+            throw e;
+        }
+    }
+
+    /** Stops a handler from starting messages. Those that are running finish. */
+    public void pause(String handler) {
+        started().engine().setPaused(handler, true);
+    }
+
+    public void resume(String handler) {
+        started().engine().setPaused(handler, false);
+    }
+
+    /** The port that serves health and metrics. */
+    public int port() {
+        StatusServer server = started().server();
+        if (server == null) {
+            throw new IllegalStateException("The worker serves no port. Set QUAYHAND_PORT, or port in its settings.");
+        }
+        return server.port();
+    }
+
+    /** The metrics, named {@code quayhand.<handler>.<metric>}. */
+    public MetricRegistry metrics() {
+        return metrics;
+    }
+
+    public Health health() {
+        return started().engine().health();
+    }
+
+    /** Stops taking messages, hands back those that have not started, and waits for the rest to finish. */
+    @Override
+    public synchronized void close() {
+        Running current = running;
+        boolean open = !closed;
+        closed = true;
+        if (open && current != null) {
+            current.engine().drain();
+            current.engine().stopped().exceptionally(failure -> null).join();
+            if (current.server() != null) {
+                current.server().close();
+            }
+            current.connections().close();
+            current.loop().close();
+        }
+    }
+
+    private void requireNew() {
+        if (running != null || closed) {
+            throw new IllegalStateException("This worker has already been started or closed");
+        }
+    }
+
+    private Running started() {
+        Running current = running;
+        if (current == null) {
+            throw new IllegalStateException("This worker has not been started");
+        }
+        return current;
+    }
+}

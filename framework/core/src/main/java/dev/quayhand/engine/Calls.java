@@ -1,0 +1,53 @@
+package dev.quayhand.engine;
+
+import com.codahale.metrics.Counter;
+import dev.quayhand.ConfigurationException;
+import dev.quayhand.QueueException;
+import dev.quayhand.QueueException.Kind;
+import dev.quayhand.spi.Futures;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.random.RandomGenerator;
+
+/** Calls a transport and brings its answer, however it fails, back to the engine's thread. */
+record Calls(Scheduler scheduler, RandomGenerator random, Counter errors) {
+    <T> void make(Supplier<CompletableFuture<T>> call, Consumer<T> onResult, Consumer<QueueException> onFailure) {
+        CompletableFuture<T> answer;
+        try {
+            answer = call.get();
+        } catch (RuntimeException e) {
+            answer = CompletableFuture.failedFuture(e);
+        }
+        var unused = answer.handle((result, failure) -> {
+            scheduler.execute(() -> {
+                if (failure == null) {
+                    onResult.accept(result);
+                } else {
+                    errors.inc();
+                    onFailure.accept(classify(Futures.unwrap(failure)));
+                }
+            });
+            return true;
+        });
+    }
+
+    private static QueueException classify(Throwable failure) {
+        return switch (failure) {
+            case QueueException known -> known;
+            case ConfigurationException wrong -> new QueueException(Kind.INVALID, String.valueOf(wrong.getMessage()));
+            // Its message was not written with secrets in mind.
+            default -> new QueueException(Kind.UNAVAILABLE, "The transport failed: " + Failures.outline(failure));
+        };
+    }
+
+    /** Whether this failure, once the worker is running, will pass with nothing changed. */
+    static boolean willPass(QueueException failure) {
+        return failure.isTransient() || failure.kind() == Kind.UNKNOWN_HOST;
+    }
+
+    /** The pause before the next try. It counts from the start of the failed one, as a hang is pause enough. */
+    long retryAt(long startedAt, int failures, QueueException failure) {
+        return startedAt + (willPass(failure) ? Backoff.CALLS : Backoff.REFUSED_CALLS).nanos(failures, random);
+    }
+}

@@ -1,0 +1,184 @@
+package dev.quayhand.engine;
+
+import dev.quayhand.config.HandlerSettings;
+import dev.quayhand.engine.Job.State;
+import dev.quayhand.spi.Cause.Reason;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Weighs outcomes against the breaker, and keeps the messages whose verdict must wait for it. */
+final class Judge implements Breaker.Listener {
+    private static final Logger LOG = LoggerFactory.getLogger(Judge.class);
+    private static final int BACKOFF_FACTOR = 4;
+    private static final long SHORTEST_GRACE = Duration.ofSeconds(2).toNanos();
+
+    /** The outage may be this worker's alone, so others get a turn at its parked messages. */
+    private static final Duration LONGEST_PARKING = Duration.ofMinutes(10);
+
+    final Breaker breaker;
+
+    private final Lane lane;
+    private final HandlerSettings settings;
+    private final Holdings holdings;
+    private final Settler settler;
+    private final Backoff backoff;
+    private long failedRuns;
+
+    Judge(Lane lane, HandlerSettings settings, Calls calls, Holdings holdings, Settler settler) {
+        this.lane = lane;
+        this.settings = settings;
+        this.holdings = holdings;
+        this.settler = settler;
+        this.backoff = new Backoff(settings.backoff(), BACKOFF_FACTOR, settings.maxBackoff());
+        this.breaker = new Breaker(settings.name(), calls, this);
+    }
+
+    long failedRuns() {
+        return failedRuns;
+    }
+
+    void judge(Invocation invocation, List<Outcome> outcomes) {
+        // All the evidence comes first, so that the members of a batch get the same verdict.
+        for (int i = 0; i < outcomes.size(); i++) {
+            if (settings.breaker() && !invocation.jobs.get(i).lease.isLost()) {
+                weigh(invocation.jobs.get(i), outcomes.get(i), invocation.dispatchedAt);
+            }
+        }
+        List<Job> toSplit = new ArrayList<>(0);
+        for (int i = 0; i < outcomes.size(); i++) {
+            Job job = invocation.jobs.get(i);
+            job.invocation = null;
+            if (job.lease.isLost()) {
+                lane.finish(job);
+            } else {
+                decide(job, outcomes.get(i), lane.now() - invocation.dispatchedAt, toSplit);
+            }
+        }
+        if (!toSplit.isEmpty()) {
+            int half = toSplit.size() / 2;
+            holdings.group(List.copyOf(toSplit.subList(0, half)));
+            holdings.group(List.copyOf(toSplit.subList(half, toSplit.size())));
+        }
+    }
+
+    private void weigh(Job job, Outcome outcome, long startedAt) {
+        if (outcome instanceof Outcome.Succeeded) {
+            breaker.onSuccess(job, startedAt);
+            // Work that began after they failed has succeeded, so they did not fail for an outage.
+            while (holdings.has(State.CONDEMNED) && holdings.oldest(State.CONDEMNED).stateSince <= startedAt) {
+                execute(holdings.oldest(State.CONDEMNED));
+            }
+        } else if (outcome instanceof Outcome.Failed failed && Verdict.suggestsOutage(failed, settings)) {
+            breaker.onFailure(job, failed);
+        }
+    }
+
+    private void decide(Job job, Outcome outcome, long took, List<Job> toSplit) {
+        if (outcome instanceof Outcome.Succeeded) {
+            settler.complete(job);
+            return;
+        }
+        job.lastOutcome = outcome;
+        var delay = Duration.ofNanos(backoff.nanos(job.attempt, lane.calls.random()));
+        Verdict verdict = Verdict.of(
+                outcome,
+                new Verdict.Situation(job.attempt, breaker.isOpen(), delay, job.untilExpiry(lane.now())),
+                settings);
+        if (outcome instanceof Outcome.Failed failed && !(verdict instanceof Verdict.Split)) {
+            failedRuns++;
+            log(job, failed, verdict);
+        }
+        switch (verdict) {
+            case Verdict.Complete complete -> settler.complete(job);
+            case Verdict.Retry retry -> settler.retry(job, retry.delay());
+            case Verdict.Snooze snooze -> settler.snooze(job, snooze.delay());
+            case Verdict.Split split -> toSplit.add(job);
+            case Verdict.Isolate isolate -> holdings.group(List.of(job));
+            case Verdict.Park park -> park(job);
+            case Verdict.Condemn condemn -> condemn(job, Math.max(SHORTEST_GRACE, 2 * took));
+            case Verdict.Poison poison -> settler.poison(job, poison.reason());
+        }
+    }
+
+    private void log(Job job, Outcome.Failed failed, Verdict verdict) {
+        Throwable thrown = failed.thrown();
+        if (thrown != null && verdict instanceof Verdict.Retry retry && LOG.isWarnEnabled()) {
+            LOG.warn(
+                    "{} failed attempt {} of {}, and is retried in {} s: {}",
+                    job,
+                    job.attempt,
+                    settings.maxAttempts(),
+                    retry.delay().toSeconds(),
+                    Failures.outline(thrown));
+        }
+        LOG.debug("{} failed: {}", job, verdict, thrown);
+    }
+
+    /** Waits for a success, or for the evidence of an outage to stop coming. */
+    private void condemn(Job job, long grace) {
+        holdings.move(job, State.CONDEMNED);
+        job.timer = lane.calls.scheduler().after(grace, () -> {
+            if (breaker.lastEvidenceAt() > job.stateSince) {
+                condemn(job, grace);
+            } else {
+                execute(job);
+            }
+        });
+    }
+
+    private void execute(Job job) {
+        settler.poison(job, Verdict.reasonFor((Outcome.Failed) Objects.requireNonNull(job.lastOutcome)));
+    }
+
+    /** Parking holds the lease, so an outage costs no attempts, and work resumes the moment that it ends. */
+    private void park(Job job) {
+        holdings.move(job, State.PARKED);
+        job.wasParked = true;
+        Duration life = job.untilExpiry(lane.now());
+        Duration safe = life == null ? LONGEST_PARKING : life.minus(Verdict.EXPIRY_MARGIN);
+        // A message that is handed back waits its turn for a probe, so it needs time to spare.
+        if (life != null && safe.compareTo(LONGEST_PARKING.multipliedBy(2)) < 0) {
+            job.timer = lane.calls.scheduler().after(safe.toNanos(), () -> settler.poison(job, Reason.EXPIRING));
+        } else if (job.feed.source.canRequeue() && !job.fromTrial) {
+            job.timer = lane.calls.scheduler().after(LONGEST_PARKING.toNanos(), () -> {
+                if (holdings.count(State.PARKED) > 1) {
+                    settler.handBack(job);
+                }
+            });
+        }
+    }
+
+    @Override
+    public void onOpened() {
+        LOG.warn(
+                "handler={} has stopped taking messages, as {} different ones failed in a row. "
+                        + "It probes until one succeeds.",
+                settings.name(),
+                Breaker.FAILURES_TO_OPEN);
+        holdings.all(State.CONDEMNED).forEach(this::park);
+    }
+
+    @Override
+    public void onClosed(boolean recovered) {
+        if (recovered) {
+            LOG.info("handler={} has succeeded again, and resumes", settings.name());
+        } else {
+            LOG.warn(
+                    "handler={} has had nothing new to probe for an hour, and takes the messages to be bad",
+                    settings.name());
+        }
+        for (Job job : holdings.all(State.PARKED)) {
+            lane.enqueue(job);
+        }
+        lane.wake();
+    }
+
+    @Override
+    public void onProbesDue() {
+        lane.wake();
+    }
+}

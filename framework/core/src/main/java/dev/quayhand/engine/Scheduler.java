@@ -1,0 +1,16 @@
+package dev.quayhand.engine;
+
+import java.util.concurrent.Executor;
+
+/** The engine's thread and clock. {@link #execute} and {@link #now} may be called from any thread. */
+public interface Scheduler extends Executor {
+    /** Monotonic nanoseconds since the scheduler was made, so that times compare without overflow. */
+    long now();
+
+    /** Runs the task at this time or soon after. */
+    Timers.Timer at(long time, Runnable task);
+
+    default Timers.Timer after(long delay, Runnable task) {
+        return at(now() + delay, task);
+    }
+}

@@ -1,0 +1,89 @@
+package dev.quayhand.send;
+
+import dev.quayhand.QueueException;
+import dev.quayhand.send.Shards.Shard;
+import dev.quayhand.spi.Futures;
+import dev.quayhand.spi.OutgoingMessage;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** The messages of one send call: checked as they are added, then sent with many requests in flight. */
+public final class Shipment {
+    private static final int REQUESTS_IN_FLIGHT = 64;
+
+    private final Shards shards;
+    private final Map<Shard, List<OutgoingMessage>> messages = new LinkedHashMap<>();
+    private int count;
+    private boolean ordered;
+
+    private record Request(int turn, Shard shard, List<OutgoingMessage> group) {}
+
+    public Shipment(Shards shards) {
+        this.shards = shards;
+    }
+
+    public void add(OutgoingMessage message) {
+        Shard shard = shards.choose(message.options());
+        try {
+            shard.destination().check(message);
+        } catch (QueueException e) {
+            throw count == 0 ? e : explained(e, "Nothing was sent, because of message " + (count + 1));
+        }
+        messages.computeIfAbsent(shard, first -> new ArrayList<>()).add(message);
+        ordered |= message.options().sessionId() != null;
+        count++;
+    }
+
+    public void send() {
+        int window = ordered ? 1 : REQUESTS_IN_FLIGHT;
+        var slots = new Semaphore(window);
+        var stored = new AtomicInteger();
+        var firstFailure = new AtomicReference<@Nullable Throwable>();
+        for (Request request : requests()) {
+            slots.acquireUninterruptibly();
+            if (firstFailure.get() != null) {
+                slots.release();
+                break;
+            }
+            var unused = Retries.persist(() -> request.shard().destination().send(request.group()))
+                    .whenComplete((sent, failure) -> {
+                        if (failure == null) {
+                            stored.addAndGet(request.group().size());
+                        } else {
+                            firstFailure.compareAndSet(null, Futures.unwrap(failure));
+                        }
+                        slots.release();
+                    });
+        }
+        slots.acquireUninterruptibly(window);
+        Throwable failure = firstFailure.get();
+        if (failure != null) {
+            throw explained(failure, stored + " of " + count + " messages are known to be stored");
+        }
+    }
+
+    /** Takes the shards in turn, so that they work side by side. */
+    private List<Request> requests() {
+        List<Request> requests = new ArrayList<>();
+        messages.forEach((shard, all) -> {
+            int turn = 0;
+            for (List<OutgoingMessage> group : shard.destination().group(all)) {
+                requests.add(new Request(turn++, shard, group));
+            }
+        });
+        requests.sort(Comparator.comparingInt(Request::turn));
+        return requests;
+    }
+
+    private static QueueException explained(Throwable failure, String state) {
+        var kind = failure instanceof QueueException e ? e.kind() : QueueException.Kind.INVALID;
+        return new QueueException(kind, state + ". " + failure.getMessage(), failure);
+    }
+}
