@@ -1,0 +1,164 @@
+package dev.quayhand.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.quayhand.Depth;
+import dev.quayhand.EntityOptions;
+import dev.quayhand.QueueException;
+import dev.quayhand.QueueException.Kind;
+import dev.quayhand.config.QueueAddress;
+import dev.quayhand.spi.ConnectionSpec;
+import dev.quayhand.spi.Destination;
+import dev.quayhand.spi.Futures;
+import dev.quayhand.spi.OutgoingMessage;
+import dev.quayhand.spi.Source;
+import dev.quayhand.spi.SourceSpec;
+import dev.quayhand.spi.StoredMessage;
+import dev.quayhand.spi.Transport;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+
+/** Service Bus on virtual time. An entity exists once it is read or created, and a topic is the prefix of its subscriptions. */
+final class MemoryBus implements MemoryService {
+    private static final int LARGEST_BODY = 256 * 1024;
+
+    private final VirtualTime time;
+    private final Map<String, BusEntity> entities = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+    MemoryBus(VirtualTime time) {
+        this.time = time;
+    }
+
+    @Override
+    public String name() {
+        return "service-bus";
+    }
+
+    @Override
+    public Transport connect(ConnectionSpec spec) {
+        return new Connection(spec.lease());
+    }
+
+    @Override
+    public boolean isEmpty(String queue) {
+        return entity(queue).rows().isEmpty();
+    }
+
+    @Override
+    public List<String> texts(String queue) {
+        return entity(queue).rows().stream().map(MemoryBus::text).toList();
+    }
+
+    @Override
+    public List<Poisoned> poisoned(String queue) {
+        return entity(queue).deadLetters().rows().stream()
+                .map(row -> new Poisoned(text(row), Objects.requireNonNull(row.cause, "A dead letter has no cause")))
+                .toList();
+    }
+
+    private static String text(BusEntity.Row row) {
+        return new String(row.body, UTF_8);
+    }
+
+    BusEntity entity(String name) {
+        String checked = QueueAddress.parse(name, "").queue();
+        String owner = checked.replaceFirst("(?i)/\\$deadletterqueue$", "");
+        BusEntity entity =
+                entities.computeIfAbsent(owner, key -> new BusEntity(time, !key.contains("/subscriptions/")));
+        return owner.equals(checked) ? entity : entity.deadLetters();
+    }
+
+    private final class Connection implements Transport {
+        private final Duration lock;
+
+        Connection(Duration lock) {
+            this.lock = lock;
+        }
+
+        @Override
+        public String name() {
+            return MemoryBus.this.name();
+        }
+
+        @Override
+        public CompletableFuture<Source> open(SourceSpec spec) {
+            return Futures.done()
+                    .thenApply(start -> new BusReceiver(entity(spec.queue()), spec.sessions(), lock, time));
+        }
+
+        @Override
+        public Destination destination(String name) {
+            return new Target(QueueAddress.parse(name, "").queue());
+        }
+
+        @Override
+        public CompletableFuture<Depth> depth(String queue) {
+            BusEntity entity = entities.get(queue);
+            if (entity == null) {
+                return CompletableFuture.failedFuture(
+                        new QueueException(Kind.NOT_FOUND, "There is no '" + queue + "'."));
+            }
+            long scheduled =
+                    entity.rows().stream().filter(row -> row.dueAt > time.now()).count();
+            return completedFuture(new Depth(
+                    entity.rows().size() - scheduled,
+                    scheduled,
+                    entity.deadLetters().rows().size()));
+        }
+
+        @Override
+        public CompletableFuture<List<StoredMessage>> peek(String queue, int max) {
+            return completedFuture(entity(queue).rows().stream()
+                    .limit(max)
+                    .map(BusEntity.Row::stored)
+                    .toList());
+        }
+
+        @Override
+        public CompletableFuture<Void> create(String queue, EntityOptions options) {
+            entity(queue);
+            return Futures.done();
+        }
+
+        @Override
+        public void close() {}
+    }
+
+    private final class Target implements Destination {
+        private final String name;
+
+        Target(String name) {
+            this.name = name;
+        }
+
+        @Override
+        public void check(OutgoingMessage message) {
+            if (message.body().length > LARGEST_BODY) {
+                throw new QueueException(
+                        Kind.INVALID,
+                        "The message is " + message.body().length + " bytes, and the limit is " + LARGEST_BODY);
+            }
+        }
+
+        @Override
+        public List<List<OutgoingMessage>> group(List<OutgoingMessage> messages) {
+            return List.of(messages);
+        }
+
+        @Override
+        public CompletableFuture<Void> send(List<OutgoingMessage> group) {
+            List<String> subscriptions = entities.keySet().stream()
+                    .filter(entity -> entity.startsWith(name + "/subscriptions/"))
+                    .toList();
+            for (String entity : subscriptions.isEmpty() ? List.of(name) : subscriptions) {
+                group.forEach(message -> entity(entity).add(message.body(), message.options()));
+            }
+            return Futures.done();
+        }
+    }
+}

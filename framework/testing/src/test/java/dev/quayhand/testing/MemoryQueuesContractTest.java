@@ -1,0 +1,26 @@
+package dev.quayhand.testing;
+
+import dev.quayhand.EntityOptions;
+import dev.quayhand.fixtures.TransportContract;
+import dev.quayhand.spi.ConnectionSpec;
+import dev.quayhand.spi.Transport;
+import java.time.Duration;
+import java.time.Instant;
+
+class MemoryQueuesContractTest extends TransportContract {
+    final VirtualTime time = new VirtualTime(Instant.EPOCH);
+
+    MemoryService service() {
+        return new MemoryQueues(time);
+    }
+
+    @Override
+    protected Transport connect(String queue) {
+        return service().connect(new ConnectionSpec("", LEASE, null, EntityOptions.DEFAULTS, false, null));
+    }
+
+    @Override
+    protected void pass(Duration duration) {
+        time.runFor(duration);
+    }
+}

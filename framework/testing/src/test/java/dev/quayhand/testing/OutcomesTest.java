@@ -1,0 +1,238 @@
+package dev.quayhand.testing;
+
+import static dev.quayhand.testing.Scripts.single;
+import static java.time.Duration.ofDays;
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.quayhand.Message;
+import dev.quayhand.QueueHandler;
+import dev.quayhand.SendOptions;
+import dev.quayhand.spi.Cause;
+import dev.quayhand.spi.Cause.Reason;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** What becomes of one message, which is the same on both services. */
+@ParameterizedClass
+@EnumSource
+class OutcomesTest {
+    @RegisterExtension
+    final TestWorker worker;
+
+    private final List<Integer> attempts = new ArrayList<>();
+    private final List<Duration> times = new ArrayList<>();
+
+    OutcomesTest(Service service) {
+        worker = service.worker();
+    }
+
+    record Order(String id, int quantity) {}
+
+    @Test
+    void returningCompletes() {
+        run(message -> assertThat(message.body()).isEqualTo("job"));
+
+        assertThat(worker.completed("jobs")).isOne();
+        assertThat(worker.remaining("jobs")).isEmpty();
+        assertThat(worker.poisoned("jobs")).isEmpty();
+    }
+
+    @Test
+    void throwingRetriesWithFourfoldBackoffAndThenPoisonsWithTheCause() {
+        run(message -> {
+            throw new IOException("disk full");
+        });
+
+        assertThat(attempts).containsExactly(1, 2, 3, 4, 5);
+        for (int retry = 0; retry < 4; retry++) {
+            double nominal = 5 * Math.pow(4, retry);
+            // Jitter of a fifth, and up to five seconds for rounding and the next poll.
+            assertThat(gap(retry).toMillis() / 1000.0).isBetween(nominal * 0.8, nominal * 1.2 + 5);
+        }
+        assertThat(cause())
+                .returns(Reason.FAILED, Cause::reason)
+                .returns("java.io.IOException", Cause::exception)
+                .returns("disk full", Cause::description)
+                .returns(5, Cause::attempts)
+                .returns("jobs", Cause::handler);
+        assertThat(cause().trace()).contains("OutcomesTest");
+    }
+
+    @Test
+    void poisonCopyOutlivesTheOriginalsTimeToLive() {
+        worker.add(single(message -> message.reject("no")));
+        worker.send("jobs", "job", SendOptions.DEFAULTS.withTimeToLive(ofDays(7)));
+        worker.runFor(ofDays(8));
+
+        assertThat(cause()).returns(Reason.REJECTED, Cause::reason).returns("no", Cause::description);
+    }
+
+    @Test
+    void exceptionThatIsNeverRetriedPoisonsAtOnceEvenAsACause() {
+        worker.set("handlers.jobs.neverRetry", IOException.class);
+        run(message -> {
+            throw new UncheckedIOException(new java.io.FileNotFoundException());
+        });
+
+        assertThat(attempts).containsExactly(1);
+        assertThat(cause().reason()).isEqualTo(Reason.REJECTED);
+    }
+
+    @Test
+    void retryAfterHoldsEvenThoughTheHandlerReturns() {
+        run(message -> {
+            if (message.attempt() == 1) {
+                message.retryAfter(ofSeconds(30));
+            }
+        });
+
+        assertThat(attempts).containsExactly(1, 2);
+        assertThat(gap(0)).isBetween(ofSeconds(30), ofSeconds(35));
+        assertThat(worker.completed("jobs")).isOne();
+    }
+
+    @Test
+    void snoozingUsesNoAttempt() {
+        run(message -> {
+            if (attempts.size() <= 20) {
+                message.snooze(attempts.size() % 2 == 0 ? ofMinutes(1) : ofSeconds(1));
+            }
+        });
+
+        assertThat(attempts).hasSize(21).containsOnly(1);
+        assertThat(worker.completed("jobs")).isOne();
+    }
+
+    @Test
+    void retryOrSnoozeBeyondTheExpiryPoisonsInsteadOfVanishing() {
+        worker.add(single(message -> {
+            if (message.body().equals("retry")) {
+                message.retryAfter(ofHours(2));
+            } else {
+                message.snooze(ofMinutes(25));
+            }
+        }));
+        worker.send("jobs", "retry", SendOptions.DEFAULTS.withTimeToLive(ofHours(1)));
+        worker.send("jobs", "snooze", SendOptions.DEFAULTS.withTimeToLive(ofHours(1)));
+        worker.runUntilIdle();
+
+        assertThat(worker.poisoned("jobs"))
+                .map(p -> p.cause().reason())
+                .containsExactly(Reason.EXPIRING, Reason.EXPIRING);
+        assertThat(worker.elapsed()).isBetween(ofMinutes(50), ofMinutes(51));
+    }
+
+    @Test
+    void aMessageTakesOneOutcome() {
+        run(message -> {
+            message.reject("first");
+            assertThatThrownBy(() -> message.snooze(ofSeconds(1))).isInstanceOf(IllegalStateException.class);
+        });
+
+        assertThat(cause().description()).isEqualTo("first");
+    }
+
+    @Test
+    void returningAfterTheTimeoutIsNoSuccess() {
+        worker.set("handlers.jobs.timeout", "1m").set("handlers.jobs.maxAttempts", 2);
+        run(message -> {
+            assertThatThrownBy(() -> worker.sleep(ofHours(1))).isInstanceOf(InterruptedException.class);
+            assertThat(message.isCancelled()).isTrue();
+        });
+
+        assertThat(attempts).containsExactly(1, 2);
+        assertThat(cause().reason()).isEqualTo(Reason.TIMED_OUT);
+        assertThat(worker.completed("jobs")).isZero();
+    }
+
+    @Test
+    void jobOfManyLeasesRunsOnce() {
+        run(message -> worker.sleep(ofMinutes(20)));
+
+        assertThat(attempts).containsExactly(1);
+        assertThat(worker.completed("jobs")).isOne();
+    }
+
+    @Test
+    void atMostOnceRemovesFirstAndNeverRepeats() {
+        worker.set("handlers.jobs.atMostOnce", true);
+        run(message -> {
+            assertThat(worker.remaining("jobs")).isEmpty();
+            throw new IOException();
+        });
+
+        assertThat(attempts).containsExactly(1);
+    }
+
+    @Test
+    void undecodableMessageIsPoisonedUnchangedAndBlocksNoNeighbour() {
+        List<Order> orders = new ArrayList<>();
+        worker.add(new Object() {
+            @QueueHandler(queue = "jobs", concurrency = 1)
+            void place(Order order) {
+                orders.add(order);
+            }
+        });
+        worker.send("jobs", "test");
+        worker.send("jobs", "{\"id\":\"a\",\"quantity\":1}");
+        worker.send("jobs", "eyJpZCI6ImIiLCJxdWFudGl0eSI6Mn0=");
+        worker.runUntilIdle();
+
+        assertThat(orders).containsExactly(new Order("a", 1), new Order("b", 2));
+        assertThat(worker.poisoned("jobs")).map(Poisoned::text).containsExactly("test");
+        assertThat(cause()).returns(Reason.UNDECODABLE, Cause::reason).returns(1, Cause::attempts);
+        assertThat(cause().description()).contains("encoding setting");
+    }
+
+    @Test
+    void assertionInAHandlerFailsTheTest() {
+        assertThatThrownBy(() -> run(message -> assertThat(message.body()).isEqualTo("other")))
+                .isInstanceOf(AssertionError.class)
+                .hasMessageContaining("other");
+    }
+
+    @Test
+    void interceptorsWrapTheHandlerInOrder() {
+        List<String> calls = new ArrayList<>();
+        for (String name : List.of("outer", "inner")) {
+            worker.intercept(invocation -> {
+                calls.add(name + " " + invocation.handler() + " "
+                        + invocation.messages().getFirst().body());
+                invocation.proceed();
+            });
+        }
+        run(message -> calls.add("handler"));
+
+        assertThat(calls).containsExactly("outer jobs job", "inner jobs job", "handler");
+    }
+
+    private void run(Scripts.Work<Message<String>> work) {
+        worker.add(single(message -> {
+            attempts.add(message.attempt());
+            times.add(worker.elapsed());
+            work.run(message);
+        }));
+        worker.send("jobs", "job");
+        worker.runUntilIdle();
+    }
+
+    private Duration gap(int run) {
+        return times.get(run + 1).minus(times.get(run));
+    }
+
+    private Cause cause() {
+        assertThat(worker.poisoned("jobs")).hasSize(1);
+        return worker.poisoned("jobs").getFirst().cause();
+    }
+}
