@@ -40,6 +40,9 @@ final class ConnectionText {
         if (!fields.getOrDefault(ADMINISTRATION_PORT, "0").matches("\\d{1,5}")) {
             throw malformed(ADMINISTRATION_PORT + " must be a port number");
         }
+        if (!fields.getOrDefault(EMULATOR, "false").matches("(?i)true|false")) {
+            throw malformed(EMULATOR + " must be true or false");
+        }
     }
 
     private static URI parseEndpoint(String value) {

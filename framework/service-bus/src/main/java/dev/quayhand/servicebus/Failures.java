@@ -7,6 +7,7 @@ import com.azure.core.exception.ResourceNotFoundException;
 import dev.quayhand.QueueException;
 import dev.quayhand.QueueException.Kind;
 import dev.quayhand.spi.Futures;
+import java.io.IOException;
 import java.net.UnknownHostException;
 import java.nio.channels.UnresolvedAddressException;
 import java.util.List;
@@ -30,6 +31,8 @@ final class Failures {
         Kind kind = causes.stream()
                 .map(Failures::kind)
                 .filter(Objects::nonNull)
+                // Nothing about a count can be invalid; the SDK says so of an answer that it cannot parse.
+                .filter(found -> found != Kind.INVALID || action != Action.COUNT)
                 .findFirst()
                 .orElse(Kind.UNAVAILABLE);
         String why = switch (kind) {
@@ -38,7 +41,7 @@ final class Failures {
             case LEASE_LOST -> "the lock is lost.";
             case THROTTLED -> "the namespace is throttled or full.";
             case UNKNOWN_HOST -> "the host name does not resolve.";
-            case INVALID, UNAVAILABLE -> isTimeout(failure) ? "no answer came in time." : detail(causes.getLast());
+            case INVALID, UNAVAILABLE -> isTimeout(failure) ? "no answer came in time." : detail(causes, action);
         };
         return new QueueException(kind, "Cannot " + action.verb + " '" + path + "' at " + host + ": " + why, failure);
     }
@@ -96,13 +99,22 @@ final class Failures {
         };
     }
 
-    private static String detail(Throwable root) {
-        if (root instanceof HttpResponseException http && http.getResponse() != null) {
-            // The body is left out: the autoscaler shows these messages to people who may not read that host.
-            return "the answer was HTTP " + http.getResponse().getStatusCode() + ".";
+    private static String detail(List<Throwable> causes, Action action) {
+        Throwable root = causes.getLast();
+        HttpResponseException http = causes.stream()
+                .filter(HttpResponseException.class::isInstance)
+                .map(HttpResponseException.class::cast)
+                .findFirst()
+                .orElse(null);
+        // The autoscaler shows these messages to people who may not read that host, so a count quotes no answer.
+        if (action == Action.COUNT && (http != null || !(root instanceof IOException))) {
+            return http == null || http.getResponse() == null
+                    ? "the answer is not that of Service Bus."
+                    : "the answer was HTTP " + http.getResponse().getStatusCode() + ".";
         }
+        Throwable telling = http == null ? root : http;
         String message = Objects.requireNonNullElse(
-                        root.getMessage(), root.getClass().getSimpleName())
+                        telling.getMessage(), telling.getClass().getSimpleName())
                 .replaceFirst("(?s), errorContext\\[.*", "");
         return message.substring(0, Math.min(message.length(), LONGEST_DETAIL));
     }

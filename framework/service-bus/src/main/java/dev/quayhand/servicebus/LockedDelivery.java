@@ -100,7 +100,7 @@ final class LockedDelivery extends BaseDelivery {
     }
 
     CompletableFuture<Void> release() {
-        return settle(() -> link.isAttached() ? Receivers.release(receiver, received) : receiver.abandon(received));
+        return settle(() -> link.isAttached() ? SdkInternals.release(receiver, received) : receiver.abandon(received));
     }
 
     @Override

@@ -80,6 +80,7 @@ final class Namespace {
                 .connectionString(text.forSdk())
                 .retryOptions(new NoRetries())
                 .transportType(webSockets ? AmqpTransportType.AMQP_WEB_SOCKETS : AmqpTransportType.AMQP);
+        SdkInternals.mendSerializer(builder);
         if (entraId != null) {
             builder.credential(entraId);
         } else if (text.signature() != null) {

@@ -42,6 +42,7 @@ class SendingIT extends BrokerTestBase {
                 .withCorrelationId("c")
                 .withTimeToLive(Duration.ofDays(400))
                 .withProperty("count", 3L)
+                .withProperty("text", "漢".repeat(2000))
                 .withProperty("when", Instant.parse("2027-01-01T00:00:00Z"))
                 .withProperty("wait", Duration.ofSeconds(3))
                 .withProperty("key", UUID.randomUUID());
