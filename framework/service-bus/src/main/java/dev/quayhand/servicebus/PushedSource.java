@@ -52,6 +52,7 @@ final class PushedSource implements Source {
     private @Nullable Channel channel;
     private long connectedAtNanos;
     private long connectAtNanos;
+    private boolean failing;
     private State state = State.RECEIVING;
 
     /** When stopping or closing gives up waiting for quiet. */
@@ -114,6 +115,10 @@ final class PushedSource implements Source {
         return ended;
     }
 
+    boolean isFailing() {
+        return failing;
+    }
+
     void keep(Delivery removed) {
         kept.add(removed);
         serve();
@@ -142,7 +147,16 @@ final class PushedSource implements Source {
 
     void heard(Channel from, long sequenceNumber) {
         if (from.equals(channel)) {
+            failing = false;
             watchdog.heard(sequenceNumber);
+        }
+    }
+
+    /** Ends the open receives normally after a failure, which tells the engine that it is over though no message came. */
+    void answered(Channel from) {
+        if (from.equals(channel) && failing && demand.total() > 0) {
+            failing = false;
+            demand.endAll(null);
         }
     }
 
@@ -150,6 +164,7 @@ final class PushedSource implements Source {
     void failed(Channel broken, Throwable failure) {
         if (broken.equals(channel)) {
             retire();
+            failing = true;
             boolean outage = failure instanceof QueueException e && e.kind() == QueueException.Kind.UNAVAILABLE;
             connectAtNanos = connectedAtNanos + (outage ? PAUSE_IN_OUTAGE : PAUSE_AFTER_REFUSAL).toNanos();
             demand.endAll(failure);

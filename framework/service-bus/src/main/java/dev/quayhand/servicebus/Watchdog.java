@@ -56,13 +56,16 @@ final class Watchdog {
                 return;
             }
             probed = null;
-            probeAtNanos = System.nanoTime() + SILENCE_NANOS;
+            // Recovery is told through an open receive, so with none open the next one brings another probe.
+            boolean untold = source.isFailing() && source.demand.total() == 0;
+            probeAtNanos = System.nanoTime() + (untold ? 0 : SILENCE_NANOS);
             if (signs != signsBefore || Failures.is(Kind.THROTTLED, failure)) {
                 return;
             }
             if (failure != null) {
                 source.failed(channel, Futures.unwrap(failure));
             } else if (found != null) {
+                source.answered(channel);
                 examine(channel, found);
             }
         });

@@ -101,7 +101,7 @@ abstract class BrokerTestBase {
                 .dontCatchUncaughtExceptions()
                 .pollInSameThread()
                 .pollInterval(Duration.ofMillis(25))
-                .atMost(Duration.ofMinutes(2))
+                .atMost(Duration.ofSeconds(90))
                 .until(condition);
     }
 
