@@ -15,20 +15,23 @@ public final class Settings {
     private final @Nullable Object credential;
     private final @Nullable TransportProvider provider;
     private final UnaryOperator<Transport> decorator;
+    private final @Nullable Codec codec;
 
     private Settings(
             Configuration configuration,
             @Nullable Object credential,
             @Nullable TransportProvider provider,
-            UnaryOperator<Transport> decorator) {
+            UnaryOperator<Transport> decorator,
+            @Nullable Codec codec) {
         this.configuration = configuration;
         this.credential = credential;
         this.provider = provider;
         this.decorator = decorator;
+        this.codec = codec;
     }
 
     private Settings(Configuration configuration) {
-        this(configuration, null, null, UnaryOperator.identity());
+        this(configuration, null, null, UnaryOperator.identity(), null);
     }
 
     /** The YAML file that {@code QUAYHAND_CONFIG} names, if any, with the {@code QUAYHAND_} variables over it. */
@@ -48,17 +51,22 @@ public final class Settings {
 
     /** Signs in to endpoints with this Azure {@code TokenCredential} instead of the default chain. */
     public Settings withCredential(Object tokenCredential) {
-        return new Settings(configuration, tokenCredential, provider, decorator);
+        return new Settings(configuration, tokenCredential, provider, decorator, codec);
+    }
+
+    /** Replaces {@link Codec#json()} for every handler and sender that names no codec of its own. */
+    public Settings withCodec(Codec value) {
+        return new Settings(configuration, credential, provider, decorator, value);
     }
 
     /** Connects through this provider instead of one from the class path. */
     public Settings withTransport(TransportProvider transportProvider) {
-        return new Settings(configuration, credential, transportProvider, decorator);
+        return new Settings(configuration, credential, transportProvider, decorator, codec);
     }
 
     /** Wraps every transport, outside the decorators added before. Optional modules plug in here. */
     public Settings withTransportDecorator(UnaryOperator<Transport> outer) {
-        return new Settings(configuration, credential, provider, inner -> outer.apply(decorator.apply(inner)));
+        return new Settings(configuration, credential, provider, inner -> outer.apply(decorator.apply(inner)), codec);
     }
 
     Configuration configuration() {
@@ -66,6 +74,6 @@ public final class Settings {
     }
 
     Connections connections() {
-        return new Connections(configuration, credential, provider, decorator);
+        return new Connections(configuration, credential, provider, decorator, codec);
     }
 }

@@ -3,6 +3,7 @@ package dev.quayhand;
 import com.codahale.metrics.MetricRegistry;
 import dev.quayhand.config.Configuration;
 import dev.quayhand.config.Connections;
+import dev.quayhand.config.HandlerIndex;
 import dev.quayhand.engine.Engine;
 import dev.quayhand.engine.EventLoop;
 import dev.quayhand.engine.HandlerRunner;
@@ -14,7 +15,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** Runs the {@link QueueHandler} methods of some objects. A worker starts once. */
 public final class Worker implements AutoCloseable {
@@ -24,7 +27,6 @@ public final class Worker implements AutoCloseable {
     private final List<Interceptor> interceptors = new ArrayList<>();
     private final MetricRegistry metrics = new MetricRegistry();
     private @Nullable Settings settings;
-    private @Nullable Codec codec;
     private volatile @Nullable Running running;
     private boolean closed;
 
@@ -42,17 +44,23 @@ public final class Worker implements AutoCloseable {
         return new Worker(List.of(handlers));
     }
 
+    /**
+     * A worker for every handler class that {@code quayhand-processor} indexed, each made by its constructor without
+     * parameters.
+     */
+    public static Worker discover() {
+        return discover(HandlerIndex::instantiate);
+    }
+
+    /** Likewise, with each class made by this factory, such as a dependency injector. */
+    public static Worker discover(Function<Class<?>, ?> factory) {
+        return of(HandlerIndex.load().stream().map(factory).toArray());
+    }
+
     /** Replaces {@link Settings#load()}. */
     public synchronized Worker settings(Settings value) {
         requireNew();
         settings = value;
-        return this;
-    }
-
-    /** Replaces {@link Codec#json()} for every handler that names no codec of its own. */
-    public synchronized Worker codec(Codec value) {
-        requireNew();
-        codec = value;
         return this;
     }
 
@@ -97,6 +105,11 @@ public final class Worker implements AutoCloseable {
             close();
             throw e;
         }
+        // A mistake that shows only once the service answers has no caller left to be thrown at.
+        var unused = engine.stopped().exceptionally(failure -> {
+            LoggerFactory.getLogger(Worker.class).error("The worker has stopped", Futures.unwrap(failure));
+            return null;
+        });
         return this;
     }
 
@@ -104,8 +117,8 @@ public final class Worker implements AutoCloseable {
         requireNew();
         Settings chosen = settings == null ? Settings.load() : settings;
         Configuration configuration = chosen.configuration();
-        List<Handler> handlers = Handlers.find(targets, configuration, codec, interceptors);
         Connections connections = chosen.connections();
+        List<Handler> handlers = Handlers.find(targets, configuration, connections.codec(), interceptors);
         try {
             var loop = new EventLoop();
             var engine = new Engine(

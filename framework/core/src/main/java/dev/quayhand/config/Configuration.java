@@ -1,10 +1,12 @@
 package dev.quayhand.config;
 
 import dev.quayhand.ConfigurationException;
+import dev.quayhand.Encoding;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -23,9 +25,9 @@ import org.jspecify.annotations.Nullable;
 public final class Configuration {
     private static final String PREFIX = "QUAYHAND_";
     private static final String FILE_VARIABLE = "QUAYHAND_CONFIG";
-    private static final List<String> WORKER_KEYS =
-            List.of("connection", "transport", "lease", "createQueues", "webSockets", "port", "host");
-    private static final List<String> SECTIONS = List.of("connections", "defaults", "handlers");
+    public static final List<String> WORKER_KEYS =
+            List.of("connection", "transport", "lease", "createQueues", "webSockets", "port", "host", "preset");
+    public static final List<String> SECTIONS = List.of("connections", "defaults", "handlers");
 
     /** What Kubernetes sets for every Service whose name starts with "quayhand". */
     private static final Pattern SERVICE_LINK =
@@ -67,6 +69,8 @@ public final class Configuration {
     private static void flatten(Map<String, Setting> settings, String key, @Nullable Object value) {
         if (value instanceof Map<?, ?> section) {
             section.forEach((name, inner) -> flatten(settings, key + "." + name, inner));
+        } else if (value instanceof Setting setting) {
+            add(settings, key, setting);
         } else if (value != null) {
             add(settings, key, new Setting(key, texts(value)));
         }
@@ -97,13 +101,31 @@ public final class Configuration {
         return SEPARATORS.matcher(key).replaceAll("").toLowerCase(Locale.ROOT);
     }
 
+    /** Every setting by its normalised key. {@link #of} takes them back with their origins. */
+    public Map<String, Setting> asMap() {
+        return Collections.unmodifiableMap(settings);
+    }
+
+    /** The preset, if it is set. There is one: that for sharing Storage Queues with Azure Functions. */
+    Optional<Setting> functionsPreset() {
+        Optional<Setting> preset = find("preset").filter(found -> !found.text().isEmpty());
+        if (preset.isPresent() && !normalize(preset.get().text()).equals("azurefunctions")) {
+            throw preset.get().invalid("azure-functions, the only preset");
+        }
+        return preset;
+    }
+
     Optional<Setting> find(String key) {
         return Optional.ofNullable(settings.get(normalize(key)));
     }
 
     /** What overrides a handler's annotation, if anything. */
     Optional<Setting> override(String handler, String attribute) {
-        return find("handlers." + handler + "." + attribute).or(() -> find("defaults." + attribute));
+        return find("handlers." + handler + "." + attribute)
+                .or(() -> find("defaults." + attribute))
+                .or(() -> functionsPreset()
+                        .filter(preset -> attribute.equals("encoding"))
+                        .map(preset -> new Setting(preset.origin(), List.of(Encoding.BASE64.name()))));
     }
 
     /** Where to serve health and metrics; empty if nowhere. */

@@ -1,6 +1,8 @@
 package dev.quayhand.config;
 
+import dev.quayhand.Codec;
 import dev.quayhand.ConfigurationException;
+import dev.quayhand.Encoding;
 import dev.quayhand.EntityOptions;
 import dev.quayhand.spi.ConnectionSpec;
 import dev.quayhand.spi.Transport;
@@ -21,6 +23,7 @@ public final class Connections implements AutoCloseable {
     private final @Nullable Object credential;
     private final @Nullable TransportProvider fixedProvider;
     private final UnaryOperator<Transport> decorator;
+    private final @Nullable Codec codec;
     private final Map<String, Transport> open = new HashMap<>();
 
     public Connections(
@@ -28,10 +31,30 @@ public final class Connections implements AutoCloseable {
             @Nullable Object credential,
             @Nullable TransportProvider fixedProvider,
             UnaryOperator<Transport> decorator) {
+        this(configuration, credential, fixedProvider, decorator, null);
+    }
+
+    public Connections(
+            Configuration configuration,
+            @Nullable Object credential,
+            @Nullable TransportProvider fixedProvider,
+            UnaryOperator<Transport> decorator,
+            @Nullable Codec codec) {
         this.configuration = configuration;
         this.credential = credential;
         this.fixedProvider = fixedProvider;
         this.decorator = decorator;
+        this.codec = codec;
+    }
+
+    /** The codec of handlers and senders that name none; null for the default. */
+    public @Nullable Codec codec() {
+        return codec;
+    }
+
+    /** How senders store bodies unless they are told otherwise. */
+    public Encoding encoding() {
+        return configuration.functionsPreset().isPresent() ? Encoding.BASE64 : Encoding.PLAIN;
     }
 
     /** The connection with this name, or the default one if the name is empty. */
@@ -44,12 +67,23 @@ public final class Connections implements AutoCloseable {
         Optional<Setting> setting =
                 configuration.find(key).filter(found -> !found.text().isEmpty());
         if (fixedProvider != null) {
-            return fixedProvider.connect(spec(setting.map(Setting::text).orElse("")));
+            return suitingPreset(fixedProvider)
+                    .connect(spec(setting.map(Setting::text).orElse("")));
         }
         Setting connection = setting.orElseThrow(() -> missing(key));
         ConnectionSpec spec = spec(unquoted(connection.text()));
-        TransportProvider provider = provider(connection, spec.connection());
+        TransportProvider provider = suitingPreset(provider(connection, spec.connection()));
         return connection.read(spec.connection(), text -> provider.connect(spec));
+    }
+
+    private TransportProvider suitingPreset(TransportProvider provider) {
+        Optional<Setting> preset = configuration.functionsPreset();
+        if (preset.isPresent() && provider.name().equals("service-bus")) {
+            throw new ConfigurationException(preset.get().origin()
+                    + " is for Storage Queues; on Service Bus, Functions does not use base64. Remove it, "
+                    + "and set the encoding of any handlers and senders that are on Storage Queues.");
+        }
+        return provider;
     }
 
     private static ConfigurationException missing(String key) {
@@ -86,9 +120,11 @@ public final class Connections implements AutoCloseable {
     }
 
     private TransportProvider provider(Setting connection, String text) {
-        List<TransportProvider> all = ServiceLoader.load(TransportProvider.class).stream()
-                .map(ServiceLoader.Provider::get)
-                .toList();
+        // Not the thread's loader: in a packaged application, a pool thread's cannot see the transports.
+        List<TransportProvider> all =
+                ServiceLoader.load(TransportProvider.class, Connections.class.getClassLoader()).stream()
+                        .map(ServiceLoader.Provider::get)
+                        .toList();
         List<String> names = all.stream().map(TransportProvider::name).toList();
         Optional<Setting> named = configuration.find("transport");
         if (named.isPresent()) {

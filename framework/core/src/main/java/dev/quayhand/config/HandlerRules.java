@@ -8,12 +8,14 @@ import dev.quayhand.QueueHandler;
 import dev.quayhand.config.HandlerSettings.Input;
 import dev.quayhand.spi.Source;
 import java.lang.reflect.Method;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -62,8 +64,20 @@ public final class HandlerRules {
         return attributes;
     }
 
+    /** The attribute that an error of {@link #resolve} is about, if it is about the annotation. */
+    public static Optional<String> attributeAtFault(String method, ConfigurationException error) {
+        return Arrays.stream(QueueHandler.class.getDeclaredMethods())
+                .map(Method::getName)
+                .filter(attribute -> String.valueOf(error.getMessage()).startsWith(origin(attribute, method)))
+                .findFirst();
+    }
+
+    private static String origin(String attribute, String method) {
+        return attribute + " of " + method;
+    }
+
     private Setting annotated(String attribute) {
-        return new Setting(attribute + " of " + method, Configuration.texts(requireNonNull(attributes.get(attribute))));
+        return new Setting(origin(attribute, method), Configuration.texts(requireNonNull(attributes.get(attribute))));
     }
 
     private Setting get(String attribute) {

@@ -56,7 +56,8 @@ public record HandlerSettings(
             "shards",
             "priorities");
 
-    static final List<String> PER_HANDLER_ONLY = List.of("queue", "shards", "priorities");
+    /** Those of them that {@code defaults} cannot set. */
+    public static final List<String> PER_HANDLER_ONLY = List.of("queue", "shards", "priorities");
 
     /**
      * One of a handler's queues.

@@ -1,29 +1,41 @@
 package dev.quayhand.handler;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.quayhand.Codec;
 import dev.quayhand.ConfigurationException;
 import dev.quayhand.Interceptor;
 import dev.quayhand.QueueHandler;
+import dev.quayhand.config.Claims;
 import dev.quayhand.config.Configuration;
+import dev.quayhand.config.Envelope;
 import dev.quayhand.config.HandlerRules;
 import dev.quayhand.config.HandlerSettings;
-import dev.quayhand.config.QueueAddress;
 import dev.quayhand.handler.Signature.Shape;
+import java.lang.reflect.GenericArrayType;
 import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
-import java.lang.reflect.TypeVariable;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds and checks the {@link QueueHandler} methods of some objects. */
 public final class Handlers {
+    /**
+     * An object behind a proxy, which a container passes to the worker in its place.
+     *
+     * @param type the class that has the annotations
+     * @param callable gives the method to call on {@code instance} for each annotated one
+     */
+    public record Target(Object instance, Class<?> type, UnaryOperator<Method> callable) {}
+
     private Handlers() {}
 
     /**
@@ -37,22 +49,34 @@ public final class Handlers {
             throw new ConfigurationException("The worker has no handlers. Pass objects with @QueueHandler methods.");
         }
         List<Handler> handlers = new ArrayList<>();
-        for (Object target : targets) {
-            Map<String, Method> methods = new TreeMap<>();
-            collect(target.getClass(), methods);
+        var claims = new Claims();
+        for (Object given : targets) {
+            Target target = given instanceof Target proxied
+                    ? proxied
+                    : new Target(given, given.getClass(), UnaryOperator.identity());
+            Collection<Method> methods = methodsOf(target.type());
             if (methods.isEmpty()) {
                 throw new ConfigurationException(
-                        target instanceof Class<?> type
+                        given instanceof Class<?> type
                                 ? "Pass an instance of " + type.getName() + " to the worker, not its class."
-                                : target.getClass().getName()
-                                        + " has no @QueueHandler method. Add one, or leave it out.");
+                                : target.type().getName() + " has no @QueueHandler method. Add one, or leave it out.");
             }
-            methods.values().forEach(method -> handlers.add(bind(target, method, configuration, codec, interceptors)));
+            for (Method method : methods) {
+                Handler handler = bind(target, method, configuration, codec, interceptors);
+                claims.add(handler.label(), handler.settings());
+                handlers.add(handler);
+            }
         }
-        rejectClashes(handlers);
         configuration.rejectUnknownSettings(
                 handlers.stream().map(handler -> handler.settings().name()).toList());
         return handlers;
+    }
+
+    /** The annotated methods of a class, inherited ones included. */
+    public static Collection<Method> methodsOf(Class<?> type) {
+        Map<String, Method> methods = new TreeMap<>();
+        collect(type, methods);
+        return methods.values();
     }
 
     /** An override without the annotation, as in a proxy, inherits it; calling the inherited method reaches the override. */
@@ -70,7 +94,7 @@ public final class Handlers {
     }
 
     private static Handler bind(
-            Object target,
+            Target target,
             Method method,
             Configuration configuration,
             @Nullable Codec codec,
@@ -83,10 +107,7 @@ public final class Handlers {
                 Arrays.stream(types)
                         .map(type -> new Signature.Parameter(rawName(type), rawName(firstArgument(type))))
                         .toList());
-        Type body = shape == Shape.BODY ? types[0] : firstArgument(types[0]);
-        if (body == null || body instanceof TypeVariable<?>) {
-            throw new ConfigurationException(label + " takes a type variable. Name the body's own type.");
-        }
+        Type body = shape == Shape.BODY ? types[0] : requireNonNull(firstArgument(types[0]));
         HandlerSettings settings = HandlerRules.resolve(
                 label,
                 HandlerRules.attributesOf(method.getAnnotation(QueueHandler.class)),
@@ -95,22 +116,29 @@ public final class Handlers {
         ClassLoader loader = method.getDeclaringClass().getClassLoader();
         Stream.concat(settings.neverRetry().stream(), settings.outageOn().stream())
                 .forEach(name -> load(name, Throwable.class, loader, label));
-        if (!method.trySetAccessible()) {
+        Method callable = target.callable().apply(method);
+        if (!callable.trySetAccessible()) {
             throw new ConfigurationException(label + " cannot be called. Open its package to the module dev.quayhand.");
         }
         Codec chosen =
                 settings.codec().equals(Codec.class.getName()) ? codec : newCodec(settings.codec(), loader, label);
-        var reader = new BodyReader(label, body, settings.encoding(), chosen);
-        return new Handler(label, settings, reader, target, method, shape, List.copyOf(interceptors));
+        var reader = new BodyReader(label, body, settings.encoding(), opening(body, chosen));
+        return new Handler(label, settings, reader, target.instance(), callable, shape, List.copyOf(interceptors));
     }
 
     private static @Nullable Type firstArgument(Type type) {
-        return type instanceof ParameterizedType generic ? generic.getActualTypeArguments()[0] : null;
+        return type instanceof ParameterizedType generic && generic.getActualTypeArguments().length > 0
+                ? generic.getActualTypeArguments()[0]
+                : null;
+    }
+
+    private static @Nullable Type raw(@Nullable Type type) {
+        return type instanceof ParameterizedType generic ? generic.getRawType() : type;
     }
 
     private static String rawName(@Nullable Type type) {
-        Type raw = type instanceof ParameterizedType generic ? generic.getRawType() : type;
-        return raw instanceof Class<?> named ? named.getName() : "";
+        Type raw = raw(type);
+        return raw instanceof Class<?> || raw instanceof GenericArrayType ? raw.getTypeName() : "";
     }
 
     private static Codec newCodec(String name, ClassLoader loader, String label) {
@@ -134,23 +162,18 @@ public final class Handlers {
         }
     }
 
-    private static void rejectClashes(List<Handler> handlers) {
-        Map<QueueAddress, Handler> byQueue = new HashMap<>();
-        Map<String, Handler> byName = new HashMap<>();
-        for (Handler handler : handlers) {
-            for (HandlerSettings.Input input : handler.settings().inputs()) {
-                Handler other = byQueue.put(input.address(), handler);
-                if (other != null) {
-                    throw new ConfigurationException(other.label() + " and " + handler.label() + " both read '"
-                            + input.address() + "', so each would get only some of its messages. Keep one.");
-                }
-            }
-            Handler other =
-                    byName.put(Configuration.normalize(handler.settings().name()), handler);
-            if (other != null) {
-                throw new ConfigurationException(other.label() + " and " + handler.label() + " are both named '"
-                        + handler.settings().name() + "'. Give one of them another name in its annotation.");
-            }
+    /** A body type that is an envelope is opened by its own codec, which leaves the content to the handler's. */
+    private static @Nullable Codec opening(Type body, @Nullable Codec content) {
+        Envelope envelope = raw(body) instanceof Class<?> type ? type.getAnnotation(Envelope.class) : null;
+        if (envelope == null) {
+            return content;
+        }
+        try {
+            var constructor = envelope.value().getDeclaredConstructor(Codec.class);
+            constructor.setAccessible(true);
+            return constructor.newInstance(content == null ? Codec.json() : content);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("Cannot create " + envelope.value(), e);
         }
     }
 }

@@ -17,7 +17,7 @@ public final class Signature {
     /**
      * A parameter's type.
      *
-     * @param name its binary name, without type arguments
+     * @param name its binary name, without type arguments; empty for a type variable
      * @param argument that of its first type argument; empty if it has none, or a wildcard or variable
      */
     public record Parameter(String name, String argument) {}
@@ -39,6 +39,9 @@ public final class Signature {
                     + " parameters. Give it one: the body, a Message<T> or a Batch<T>.");
         }
         Parameter parameter = parameters.getFirst();
+        if (parameter.name().isEmpty()) {
+            throw new ConfigurationException(method + " takes a type variable. Name the body's own type.");
+        }
         Shape shape = shapeOf(parameter.name());
         if (shape != Shape.BODY && parameter.argument().isEmpty()) {
             throw new ConfigurationException(method
