@@ -1,0 +1,5 @@
+apiVersion: v2
+name: quayhand-worker
+description: Runs a Quayhand worker, and optionally scales it to a wait target.
+type: application
+version: 0.1.0
