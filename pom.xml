@@ -24,7 +24,7 @@
     <project.build.outputTimestamp>2027-01-02T00:00:00Z</project.build.outputTimestamp>
     <fabric8.version>8.0.0</fabric8.version>
     <resilience4j.version>2.4.0</resilience4j.version>
-    <errorprone.args>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepOpt:UnusedMethod:ExemptingMethodAnnotations=dev.quayhand.QueueHandler -XepExcludedPaths:.*/target/generated-.*</errorprone.args>
+    <errorprone.args>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepOpt:Unused:methodAnnotationsExemptingParameters=dev.quayhand.QueueHandler -XepOpt:UnusedMethod:ExemptingMethodAnnotations=dev.quayhand.QueueHandler -XepExcludedPaths:.*/target/generated-.*</errorprone.args>
     <nullaway.args>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.quayhand -XepOpt:NullAway:JSpecifyMode=true</nullaway.args>
     <!-- Test JVMs are short-lived, so the optimising compiler only costs time. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
@@ -400,6 +400,11 @@
       <id>has-framework-large-payloads</id>
       <activation><file><exists>framework/large-payloads/pom.xml</exists></file></activation>
       <modules><module>framework/large-payloads</module></modules>
+    </profile>
+    <profile>
+      <id>has-framework-cloudevents</id>
+      <activation><file><exists>framework/cloudevents/pom.xml</exists></file></activation>
+      <modules><module>framework/cloudevents</module></modules>
     </profile>
     <profile>
       <id>has-framework-bom</id>

@@ -64,7 +64,7 @@ public final class Sender<T> {
     public void sendAll(Iterable<? extends T> bodies, Function<? super T, SendOptions> options) {
         var shipment = new Shipment(shards);
         for (T body : bodies) {
-            shipment.add(writer.write(body, options.apply(body)));
+            shipment.add(() -> writer.write(body, options.apply(body)));
         }
         shipment.send();
     }

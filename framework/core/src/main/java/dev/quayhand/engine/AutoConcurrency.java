@@ -18,6 +18,12 @@ final class AutoConcurrency {
     /** The share of the added slots' capacity that must show as throughput. */
     private static final double WORTHWHILE = 0.2;
 
+    /** A fall in throughput by this factor is more than any step explains: the dependency has changed. */
+    private static final double COLLAPSE = 2.5;
+
+    /** While backing out of an overload, a gain by this factor is reason enough to go on without a full window. */
+    private static final double CLEAR_RELIEF = 1.5;
+
     private final int ceiling;
     private int limit;
     private double step = LARGEST_STEP;
@@ -55,9 +61,16 @@ final class AutoConcurrency {
         successes += succeeded;
         busyNanos += now - startedAt;
         // Too short a window would hold only the quick runs.
-        if (runs >= Math.max(FEWEST_RUNS, 2 * limit) && now - windowStart >= SHORTEST_WINDOW) {
+        boolean full = runs >= Math.max(FEWEST_RUNS, 2 * limit) && now - windowStart >= SHORTEST_WINDOW;
+        double throughput = limit * successes / Math.max(1, busyNanos);
+        boolean collapsed = runs >= FEWEST_RUNS / 2 && throughput * COLLAPSE < lastThroughput;
+        boolean overloaded = !rising
+                && runs >= FEWEST_RUNS / 2
+                && throughput > lastThroughput * CLEAR_RELIEF
+                && step == LARGEST_STEP;
+        if (full || collapsed || overloaded) {
             if (crowdedRuns * 2 > runs) {
-                adjust(limit * successes / Math.max(1, busyNanos));
+                adjust(throughput, collapsed);
             }
             windowStart = now;
             runs = 0;
@@ -67,12 +80,12 @@ final class AutoConcurrency {
         }
     }
 
-    private void adjust(double throughput) {
-        boolean rise = (lastLimit == 0 || lastLimit == limit)
-                ? limit < ceiling
-                : Math.log(throughput / lastThroughput) / Math.log((double) limit / lastLimit) > WORTHWHILE;
+    private void adjust(double throughput, boolean collapsed) {
+        boolean rise = !collapsed && isWorthRising(throughput);
         sameWay = rise == rising ? sameWay + 1 : 0;
-        if (sameWay == 0) {
+        if (collapsed) {
+            step = LARGEST_STEP;
+        } else if (sameWay == 0) {
             step = Math.max(SMALLEST_STEP, Math.sqrt(step));
         } else if (sameWay > 2) {
             step = Math.min(LARGEST_STEP, step * step);
@@ -83,5 +96,12 @@ final class AutoConcurrency {
         long next =
                 rise ? Math.max(limit + 1, Math.round(limit * step)) : Math.min(limit - 1, Math.round(limit / step));
         limit = Math.clamp(next, 1, ceiling);
+    }
+
+    private boolean isWorthRising(double throughput) {
+        if (lastLimit == 0 || lastLimit == limit) {
+            return limit < ceiling;
+        }
+        return Math.log(throughput / lastThroughput) / Math.log((double) limit / lastLimit) > WORTHWHILE;
     }
 }

@@ -20,6 +20,8 @@ final class Breaker {
     private static final Backoff ROUNDS = new Backoff(Duration.ofSeconds(1), 2, Duration.ofSeconds(5));
     private static final int MOST_FRESH_PROBES = 16;
     private static final long PATIENCE = Duration.ofHours(1).toNanos();
+    private static final long FIRST_SHARING = Duration.ofMinutes(10).toNanos();
+    private static final long OTHERS_TURN = Duration.ofSeconds(20).toNanos();
     private static final int FAILURES_REMEMBERED = 10_000;
     private static final CircuitBreakerConfig CONFIG = CircuitBreakerConfig.custom()
             .slidingWindow(FAILURES_TO_OPEN, FAILURES_TO_OPEN, CircuitBreakerConfig.SlidingWindowType.COUNT_BASED)
@@ -34,6 +36,9 @@ final class Breaker {
         void onClosed(boolean recovered);
 
         void onProbesDue();
+
+        /** The outage may be this worker's alone, so others should get a turn at its parked messages. */
+        void onTimeToShare();
     }
 
     private final CircuitBreaker circuit;
@@ -47,9 +52,16 @@ final class Breaker {
      */
     private final SequencedSet<String> failed = new LinkedHashSet<>();
 
-    private boolean gaveUp;
+    /**
+     * Until when only first deliveries are evidence. After what looked like a run of bad messages, redeliveries are
+     * probably the bad messages of other workers, and would keep a fleet's breakers opening in turn for hours.
+     */
+    private long scepticalUntil;
+
     private long openedAt;
     private long lastEvidenceAt = -1;
+    private long shareAt;
+    private long othersTurnUntil;
     private int round;
     private int freshProbes;
     private boolean parkedProbe;
@@ -70,27 +82,29 @@ final class Breaker {
     }
 
     void onSuccess(Job job, long startedAt) {
-        gaveUp = false;
-        if (job.wasParked) {
-            // So it was an outage, and the messages that failed in it may bear witness to the next.
-            failed.clear();
-        }
         if (!isOpen()) {
             circuit.onSuccess(0, NANOSECONDS);
+            scepticalUntil = Math.min(scepticalUntil, startedAt + PATIENCE);
         } else if (startedAt >= openedAt) {
+            scepticalUntil = startedAt + PATIENCE;
             close(true);
+        }
+        if (job.wasParked) {
+            // So it was an outage after all, and the messages that failed in it may bear witness to the next.
+            scepticalUntil = 0;
+            failed.clear();
         }
     }
 
     void onFailure(Job job, Outcome.Failed failure) {
-        boolean firstDelivery = !job.fromTrial && job.delivery.attemptsUsed() == 0;
-        if (!failed.add(job.delivery.originalId()) || (gaveUp && !firstDelivery)) {
+        long now = calls.scheduler().now();
+        if ((now < scepticalUntil && !job.isFirstDelivery()) || !failed.add(job.delivery.originalId())) {
             return;
         }
         if (failed.size() > FAILURES_REMEMBERED) {
             failed.removeFirst();
         }
-        lastEvidenceAt = calls.scheduler().now();
+        lastEvidenceAt = now;
         if (!isOpen()) {
             circuit.onError(0, NANOSECONDS, failure.thrown() != null ? failure.thrown() : new Exception("Retry"));
             if (isOpen()) {
@@ -122,6 +136,7 @@ final class Breaker {
 
     private void open() {
         openedAt = calls.scheduler().now();
+        shareAt = openedAt + FIRST_SHARING;
         round = 0;
         freshProbes = 0;
         parkedProbe = false;
@@ -130,12 +145,20 @@ final class Breaker {
     }
 
     private void startRound() {
-        if (calls.scheduler().now() - lastEvidenceAt >= PATIENCE) {
-            gaveUp = true;
+        long now = calls.scheduler().now();
+        if (now - lastEvidenceAt >= PATIENCE) {
+            scepticalUntil = Timers.NEVER;
             close(false);
             return;
         }
-        freshProbes = Math.min(MOST_FRESH_PROBES, 1 << Math.min(round - 1, 16));
+        if (now >= shareAt) {
+            // Ever more rarely, as it costs each message a delivery and sends the probes back to the start of the
+            // queue.
+            shareAt = now + 2 * (now - openedAt);
+            othersTurnUntil = now + OTHERS_TURN;
+            listener.onTimeToShare();
+        }
+        freshProbes = now < othersTurnUntil ? 0 : Math.min(MOST_FRESH_PROBES, 1 << Math.min(round - 1, 16));
         parkedProbe = true;
         scheduleRound();
         listener.onProbesDue();

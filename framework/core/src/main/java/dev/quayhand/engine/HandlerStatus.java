@@ -9,7 +9,7 @@ import java.util.List;
  * @param running how many do
  * @param inFlight leased messages that are running, about to run or being settled
  * @param delayed messages that this worker put back and that are not due yet
- * @param held leased messages that wait for a retry, their session or the breaker
+ * @param held leased messages that wait for a retry or for the breaker
  * @param busySeconds the total time of all invocations, running ones included
  * @param failed how often a message's run has failed
  */

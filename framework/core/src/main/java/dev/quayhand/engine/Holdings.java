@@ -52,12 +52,12 @@ final class Holdings {
     }
 
     private static boolean isHeld(State state) {
-        return state == State.RESTING || state == State.PARKED || state == State.BLOCKED;
+        return state == State.RESTING || state == State.PARKED;
     }
 
     /** Jobs that wait for something other than a slot. */
     int held() {
-        return count(State.RESTING) + count(State.PARKED) + count(State.BLOCKED);
+        return count(State.RESTING) + count(State.PARKED);
     }
 
     long heldBytes() {

@@ -4,6 +4,7 @@ import dev.quayhand.ConfigurationException;
 import dev.quayhand.Message;
 import dev.quayhand.QueueException;
 import dev.quayhand.handler.Handler;
+import dev.quayhand.spi.AlreadyHandledException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -87,6 +88,9 @@ final class Invocation {
                             .isEmpty();
             message.setBody(handler.reader().read(job.delivery.body(), mayBeQuoted));
             return true;
+        } catch (AlreadyHandledException e) {
+            message.conclude(Outcome.SUCCEEDED);
+            return false;
         } catch (IOException | RuntimeException | StackOverflowError e) {
             if (message.isCancelled() || !isFaultOfTheBody(e)) {
                 message.conclude(new Outcome.Failed(e, null, false, false));

@@ -13,8 +13,7 @@ final class Job implements Lease.Holder {
     enum State {
         /** Being removed from its queue, so that it runs at most once. */
         REMOVING,
-        /** Behind another message of its session. */
-        BLOCKED,
+
         /** Waiting for a slot, and free to join any batch. */
         READY,
         /** Waiting for a slot, to run with its {@link Job#group} only. */
@@ -77,6 +76,15 @@ final class Job implements Lease.Holder {
 
     boolean isPolled() {
         return feed.isPolled();
+    }
+
+    /** Whether a worker has died with it since it came to the trial queue. */
+    boolean isSuspect() {
+        return fromTrial && delivery.message().deliveryCount() > 1;
+    }
+
+    boolean isFirstDelivery() {
+        return !fromTrial && delivery.attemptsUsed() == 0;
     }
 
     int size() {

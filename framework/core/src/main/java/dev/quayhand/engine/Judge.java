@@ -16,8 +16,11 @@ final class Judge implements Breaker.Listener {
     private static final int BACKOFF_FACTOR = 4;
     private static final long SHORTEST_GRACE = Duration.ofSeconds(2).toNanos();
 
-    /** The outage may be this worker's alone, so others get a turn at its parked messages. */
-    private static final Duration LONGEST_PARKING = Duration.ofMinutes(10);
+    /** A parked message is probed again within hours, so a later expiry needs no timer yet. */
+    private static final Duration NO_HURRY = Duration.ofDays(30);
+
+    /** A message that is handed back waits its turn for a probe, unwatched, so it must not be about to expire. */
+    private static final Duration TIME_TO_SPARE = Duration.ofHours(1);
 
     final Breaker breaker;
 
@@ -92,6 +95,11 @@ final class Judge implements Breaker.Listener {
             failedRuns++;
             log(job, failed, verdict);
         }
+        if (job.isSuspect() && (verdict instanceof Verdict.Park || verdict instanceof Verdict.Condemn)) {
+            // It ran without a crash. A fresh copy clears its name, and can wait for its verdict beside other work.
+            settler.handBack(job);
+            return;
+        }
         switch (verdict) {
             case Verdict.Complete complete -> settler.complete(job);
             case Verdict.Retry retry -> settler.retry(job, retry.delay());
@@ -139,16 +147,23 @@ final class Judge implements Breaker.Listener {
         holdings.move(job, State.PARKED);
         job.wasParked = true;
         Duration life = job.untilExpiry(lane.now());
-        Duration safe = life == null ? LONGEST_PARKING : life.minus(Verdict.EXPIRY_MARGIN);
-        // A message that is handed back waits its turn for a probe, so it needs time to spare.
-        if (life != null && safe.compareTo(LONGEST_PARKING.multipliedBy(2)) < 0) {
-            job.timer = lane.calls.scheduler().after(safe.toNanos(), () -> settler.poison(job, Reason.EXPIRING));
-        } else if (job.feed.source.canRequeue() && !job.fromTrial) {
-            job.timer = lane.calls.scheduler().after(LONGEST_PARKING.toNanos(), () -> {
-                if (holdings.count(State.PARKED) > 1) {
-                    settler.handBack(job);
-                }
-            });
+        if (life != null && life.compareTo(NO_HURRY) < 0) {
+            long safe = life.minus(Verdict.EXPIRY_MARGIN).toNanos();
+            job.timer = lane.calls.scheduler().after(safe, () -> settler.poison(job, Reason.EXPIRING));
+        }
+    }
+
+    @Override
+    public void onTimeToShare() {
+        List<Job> parked = holdings.all(State.PARKED);
+        // The first stays, so that there is always something to probe with.
+        for (Job job : parked.subList(Math.min(1, parked.size()), parked.size())) {
+            Duration life = job.untilExpiry(lane.now());
+            if (job.feed.source.canRequeue() && !job.fromTrial && (life == null || life.compareTo(TIME_TO_SPARE) > 0)) {
+                // A pushed source counts nothing by itself, and other workers should know that it has failed.
+                job.attempt = Math.max(job.attempt, 2);
+                settler.handBack(job);
+            }
         }
     }
 

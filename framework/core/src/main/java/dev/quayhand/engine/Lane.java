@@ -38,7 +38,7 @@ final class Lane implements Job.Listener {
     final Settler settler;
 
     private final Judge judge;
-    private final Sessions sessions;
+
     private final Solitude solitude;
     private final List<Feed> feeds = new ArrayList<>();
     private final List<Trials> trials = new ArrayList<>();
@@ -69,7 +69,7 @@ final class Lane implements Job.Listener {
         this.holdings = new Holdings(scheduler);
         this.permits = new Permits(settings, scheduler);
         this.troubles = new Troubles(scheduler);
-        this.sessions = new Sessions(settings.sessions());
+
         this.alarm = new Alarm(scheduler, step);
         this.intake = new Intake(this, feeds);
         this.dispatcher = new Dispatcher(this, handler, runner, holdings);
@@ -198,10 +198,7 @@ final class Lane implements Job.Listener {
     }
 
     private void release(Job job) {
-        // Giving up on one message of a session ends the later ones too.
-        if (job.state == State.DONE) {
-            return;
-        }
+
         if (settings.atMostOnce()) {
             enqueue(job);
         } else {
@@ -211,8 +208,8 @@ final class Lane implements Job.Listener {
 
     private void checkDrained() {
         boolean quiet = intake.isIdle() && trials.stream().allMatch(Trials::isIdle);
-        boolean onlyStuck = dispatcher.stuck() == dispatcher.running()
-                && holdings.total() == holdings.count(State.RUNNING) + holdings.count(State.BLOCKED);
+        boolean onlyStuck =
+                dispatcher.stuck() == dispatcher.running() && holdings.total() == holdings.count(State.RUNNING);
         if ((quiet || intake.isStuck()) && onlyStuck) {
             phase = Phase.DRAINED;
             judge.breaker.stop();
@@ -244,15 +241,7 @@ final class Lane implements Job.Listener {
         } else if (job.isPolled() && job.attempt > settings.maxAttempts()) {
             settler.moveToTrial(job);
         } else {
-            enqueueInOrder(job);
-        }
-    }
-
-    void enqueueInOrder(Job job) {
-        if (sessions.join(job)) {
             enqueue(job);
-        } else {
-            holdings.move(job, State.BLOCKED);
         }
     }
 
@@ -274,10 +263,7 @@ final class Lane implements Job.Listener {
     void finish(Job job) {
         holdings.move(job, State.DONE);
         troubles.clear(job);
-        Job next = sessions.leave(job);
-        if (next != null) {
-            enqueue(next);
-        }
+
         wake();
     }
 
@@ -285,7 +271,7 @@ final class Lane implements Job.Listener {
     public void onLost(Job job, String why) {
         metrics.leasesLost.inc();
         LOG.warn("{} lost its lease, so it may run again: {}", job, why);
-        sessions.behind(job).forEach(later -> later.lease.lose("an earlier message of its session did"));
+
         if (job.invocation != null) {
             job.invocation.cancel(job);
         } else {

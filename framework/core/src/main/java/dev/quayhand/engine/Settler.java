@@ -37,7 +37,7 @@ final class Settler {
     /** Removes a message that is to run at most once, and only then lets it run. */
     void removeFirst(Job job) {
         lane.holdings.move(job, State.REMOVING);
-        job.lease.settle(new Lease.Settlement(job.delivery::complete, () -> lane.enqueueInOrder(job), null));
+        job.lease.settle(new Lease.Settlement(job.delivery::complete, () -> lane.enqueue(job), null));
     }
 
     void retry(Job job, Duration delay) {

@@ -82,15 +82,13 @@ final class Trials {
         if (job.state == State.SUSPECT) {
             if (!allowed) {
                 lane.settler.handBack(job);
-                return true;
-            }
-            if (solitude.request(this)) {
+            } else if (solitude.request(this)) {
                 lane.dispatcher.startAlone(job);
             }
             return false;
         }
-        boolean alone = job.delivery.message().deliveryCount() > 1;
-        if (alone ? job.state == State.RUNNING : job.state == State.GROUPED && !solitude.isWanted()) {
+        // Until a suspect is settled, a crash would still count against it.
+        if (job.isSuspect() ? job.state != State.DONE : job.state == State.GROUPED && !solitude.isWanted()) {
             return false;
         }
         current = null;
@@ -129,13 +127,14 @@ final class Trials {
             int count = delivery.message().deliveryCount();
             if (count > LAST_DELIVERY_TO_RUN) {
                 lane.settler.poisonForCrashing(job);
-            } else if (count > 1) {
+            } else if (job.isSuspect()) {
                 lane.holdings.move(job, State.SUSPECT);
+                current = job;
             } else {
                 lane.holdings.group(List.of(job));
                 solitude.release(this);
+                current = job;
             }
-            current = job;
         }
         lane.wake();
     }

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.deser.BeanDeserializer;
 import com.fasterxml.jackson.databind.deser.BeanDeserializerModifier;
 import com.fasterxml.jackson.databind.deser.std.DelegatingDeserializer;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
+import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
 import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
 import com.fasterxml.jackson.databind.util.ClassUtil;
 import com.fasterxml.jackson.databind.util.TokenBuffer;
@@ -17,9 +18,13 @@ import java.io.IOException;
 import java.time.Year;
 import java.time.temporal.Temporal;
 import java.time.temporal.TemporalAmount;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Closes the two gaps where Jackson would make up a value: a bean's absent property, and a number read as a time. */
 final class StrictValues extends BeanDeserializerModifier {
@@ -36,14 +41,72 @@ final class StrictValues extends BeanDeserializerModifier {
         if (!(deserializer instanceof BeanDeserializer) || type.isRecord()) {
             return deserializer;
         }
-        List<BeanPropertyDefinition> required = bean.findProperties().stream()
-                .filter(p -> !p.hasConstructorParameter() && p.couldDeserialize() && p.getAccessor() != null)
-                .filter(p -> Stream.of(p.getField(), p.getGetter(), p.getSetter())
-                        .filter(Objects::nonNull)
-                        .noneMatch(StrictProperties::isOptional))
-                .toList();
-        required.forEach(property -> property.getAccessor().fixAccess(true));
+        List<Required> required = new ArrayList<>();
+        for (BeanPropertyDefinition property : bean.findProperties()) {
+            AnnotatedMember field = fieldOf(bean, property);
+            boolean optional = Stream.of(field, property.getGetter(), property.getSetter())
+                    .filter(Objects::nonNull)
+                    .anyMatch(StrictProperties::isOptional);
+            if (!optional && !property.hasConstructorParameter() && property.couldDeserialize()) {
+                required.add(Required.of(property, field != null ? field : property.getGetter(), config));
+            }
+        }
         return required.isEmpty() ? deserializer : new CompleteBean(deserializer, required);
+    }
+
+    /** Jackson itself forgets a private field that has only a setter. */
+    private static @Nullable AnnotatedMember fieldOf(BeanDescription bean, BeanPropertyDefinition property) {
+        for (AnnotatedMember field : bean.getClassInfo().fields()) {
+            if (field.getName().equals(property.getInternalName())) {
+                return field;
+            }
+        }
+        return null;
+    }
+
+    /**
+     * A property that may not be left out.
+     *
+     * @param spellings its names, in any letter case
+     * @param reader what tells its value; null if nothing does
+     */
+    private record Required(
+            String name, Set<String> spellings, @Nullable AnnotatedMember reader) {
+        static Required of(
+                BeanPropertyDefinition property, @Nullable AnnotatedMember reader, DeserializationConfig config) {
+            Set<String> spellings = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+            spellings.add(property.getName());
+            var aliases = config.getAnnotationIntrospector().findPropertyAliases(property.getPrimaryMember());
+            if (aliases != null) {
+                aliases.forEach(alias -> spellings.add(alias.getSimpleName()));
+            }
+            if (reader != null) {
+                reader.fixAccess(true);
+            }
+            return new Required(property.getName(), spellings, reader);
+        }
+
+        boolean isMissing(Object bean, TokenBuffer json) throws IOException {
+            if (reader == null) {
+                return !isIn(json);
+            }
+            Object value = reader.getValue(bean);
+            Class<?> type = reader.getRawType();
+            return value == null || (type.isPrimitive() && value.equals(ClassUtil.defaultValue(type)) && !isIn(json));
+        }
+
+        private boolean isIn(TokenBuffer json) throws IOException {
+            try (JsonParser fields = json.asParserOnFirstToken()) {
+                for (String given = fields.nextFieldName(); given != null; given = fields.nextFieldName()) {
+                    if (spellings.contains(given)) {
+                        return true;
+                    }
+                    fields.nextToken();
+                    fields.skipChildren();
+                }
+            }
+            return false;
+        }
     }
 
     /** A bare number may be seconds or milliseconds, and a wrong guess is off by millennia. */
@@ -75,9 +138,9 @@ final class StrictValues extends BeanDeserializerModifier {
     private static final class CompleteBean extends DelegatingDeserializer {
         private static final long serialVersionUID = 1L;
 
-        private final transient List<BeanPropertyDefinition> required;
+        private final transient List<Required> required;
 
-        CompleteBean(JsonDeserializer<?> delegate, List<BeanPropertyDefinition> required) {
+        CompleteBean(JsonDeserializer<?> delegate, List<Required> required) {
             super(delegate);
             this.required = required;
         }
@@ -94,37 +157,14 @@ final class StrictValues extends BeanDeserializerModifier {
             }
             TokenBuffer buffer = context.bufferAsCopyOfValue(parser);
             Object bean = super.deserialize(buffer.asParserOnFirstToken(), context);
-            for (BeanPropertyDefinition property : required) {
-                Object value = property.getAccessor().getValue(bean);
-                Class<?> type = property.getRawPrimaryType();
-                if (value == null
-                        || (type.isPrimitive()
-                                && value.equals(ClassUtil.defaultValue(type))
-                                && !has(buffer, property, context))) {
-                    var missing = MismatchedInputException.from(parser, type, StrictJson.MISSING);
-                    missing.prependPath(bean, property.getName());
+            for (Required property : required) {
+                if (property.isMissing(bean, buffer)) {
+                    var missing = MismatchedInputException.from(parser, handledType(), StrictJson.MISSING);
+                    missing.prependPath(bean, property.name());
                     throw missing;
                 }
             }
             return bean;
-        }
-
-        private static boolean has(TokenBuffer object, BeanPropertyDefinition property, DeserializationContext context)
-                throws IOException {
-            var aliases = context.getAnnotationIntrospector().findPropertyAliases(property.getPrimaryMember());
-            try (JsonParser fields = object.asParserOnFirstToken()) {
-                for (String name = fields.nextFieldName(); name != null; name = fields.nextFieldName()) {
-                    String given = name;
-                    if (given.equalsIgnoreCase(property.getName())
-                            || (aliases != null
-                                    && aliases.stream().anyMatch(a -> given.equalsIgnoreCase(a.getSimpleName())))) {
-                        return true;
-                    }
-                    fields.nextToken();
-                    fields.skipChildren();
-                }
-            }
-            return false;
         }
     }
 }

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The messages of one send call: checked as they are added, then sent with many requests in flight. */
@@ -29,16 +30,17 @@ public final class Shipment {
         this.shards = shards;
     }
 
-    public void add(OutgoingMessage message) {
-        Shard shard = shards.choose(message.options());
+    public void add(Supplier<OutgoingMessage> encoder) {
         try {
+            OutgoingMessage message = encoder.get();
+            Shard shard = shards.choose(message.options());
             shard.destination().check(message);
+            messages.computeIfAbsent(shard, first -> new ArrayList<>()).add(message);
+            ordered |= message.options().sessionId() != null;
+            count++;
         } catch (QueueException e) {
             throw count == 0 ? e : explained(e, "Nothing was sent, because of message " + (count + 1));
         }
-        messages.computeIfAbsent(shard, first -> new ArrayList<>()).add(message);
-        ordered |= message.options().sessionId() != null;
-        count++;
     }
 
     public void send() {

@@ -21,8 +21,8 @@ public interface Source {
     Style style();
 
     /**
-     * Asks for up to {@code max} messages and passes them to {@code sink} as they arrive, on any thread, in order within
-     * a session. Several receives may be open at once.
+     * Asks for up to {@code max} messages and passes them to {@code sink} as they arrive, on any thread. Several receives may be
+     * open at once. A session's next message comes only once the one before is settled, which keeps it in order.
      *
      * @return a future that ends once nothing more will come for this call. A pushed source has no deadline here: it ends
      *     the call when the credit is used, the link fails or goes silent, or {@link #stop} is called.

@@ -25,11 +25,6 @@ public interface Transport extends AutoCloseable {
 
     CompletableFuture<Depth> depth(String queue);
 
-    /** The active count of {@link #depth} alone, for those who ask often and pay per request. */
-    default CompletableFuture<Long> backlog(String queue) {
-        return depth(queue).thenApply(Depth::active);
-    }
-
     /** Up to {@code max} of the first messages, left as they are. */
     CompletableFuture<List<StoredMessage>> peek(String queue, int max);
 

@@ -7,10 +7,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +23,7 @@ final class BusEntity {
 
     private final VirtualTime time;
     private final Set<Row> rows = new LinkedHashSet<>();
-    private final Map<String, BusLock> sessionLocks = new HashMap<>();
+
     private final List<BusReceiver> receivers = new ArrayList<>();
     private @Nullable BusEntity deadLetters;
     private long sequence;
@@ -112,11 +111,6 @@ final class BusEntity {
         receivers.remove(receiver);
     }
 
-    void onLockEnded(BusLock lock) {
-        sessionLocks.values().remove(lock);
-        onChange();
-    }
-
     void onChange() {
         if (!changed) {
             changed = true;
@@ -126,33 +120,28 @@ final class BusEntity {
 
     private void deliver() {
         changed = false;
+        Set<String> busySessions = new HashSet<>();
         for (var next = rows.iterator(); next.hasNext() && receivers.stream().anyMatch(BusReceiver::hasCredit); ) {
             Row row = next.next();
             Instant expiry = row.expiresAt();
             if (row.lock == null && expiry != null && !time.instant().isBefore(expiry)) {
                 next.remove();
-            } else if (row.lock == null && row.dueAt <= time.now()) {
+            } else if (row.dueAt <= time.now()
+                    && (!hasSessions() || busySessions.add(String.valueOf(row.options.sessionId())))
+                    && row.lock == null) {
                 offer(row);
             }
         }
     }
 
+    private boolean hasSessions() {
+        return receivers.getFirst().sessions;
+    }
+
     private void offer(Row row) {
-        String session = row.options.sessionId();
-        BusLock held = sessionLocks.get(session);
-        if (held != null) {
-            if (held.receiver.hasCredit() && held.hasRoom()) {
-                held.receiver.deliver(row, held);
-            }
-            return;
-        }
         BusReceiver receiver =
                 receivers.stream().filter(BusReceiver::hasCredit).findFirst().orElseThrow();
-        var lock = new BusLock(this, receiver, time);
-        if (receiver.sessions) {
-            sessionLocks.put(session, lock);
-        }
-        receiver.deliver(row, lock);
+        receiver.deliver(row);
         // Receivers take turns.
         receivers.remove(receiver);
         receivers.add(receiver);

@@ -19,8 +19,7 @@ import java.util.function.Consumer;
 /** One worker's link to an in-memory entity. */
 final class BusReceiver implements Source {
     final boolean sessions;
-    final Duration lockDuration;
-
+    private final Duration lockDuration;
     private final BusEntity entity;
     private final VirtualTime time;
     private final Queue<Credit> credits = new ArrayDeque<>();
@@ -48,9 +47,9 @@ final class BusReceiver implements Source {
         return !credits.isEmpty();
     }
 
-    void deliver(Row row, BusLock lock) {
+    void deliver(Row row) {
         Credit credit = credits.element();
-        lock.add(row);
+        var lock = new BusLock(entity, row, lockDuration, time);
         credit.sink.accept(List.of(new Locked(row, lock)));
         if (--credit.left == 0) {
             credits.remove().used.complete(null);
@@ -154,8 +153,7 @@ final class BusReceiver implements Source {
             if (canRequeue() && attemptsUsed > row.attemptsUsed) {
                 return requeue(Duration.ZERO, attemptsUsed);
             }
-            // The later messages of a session were let go with the first.
-            return lock.equals(row.lock) || !sessions ? whileLocked(lock::release) : Futures.done();
+            return whileLocked(lock::release);
         }
 
         @Override
@@ -185,7 +183,7 @@ final class BusReceiver implements Source {
             return whileLocked(() -> {
                 first.run();
                 entity.rows().remove(row);
-                lock.remove(row);
+                lock.release();
             });
         }
 

@@ -13,6 +13,7 @@ import dev.quayhand.QueueHandler;
 import dev.quayhand.SendOptions;
 import dev.quayhand.spi.Cause;
 import dev.quayhand.spi.Cause.Reason;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -82,7 +83,7 @@ class OutcomesTest {
     void exceptionThatIsNeverRetriedPoisonsAtOnceEvenAsACause() {
         worker.set("handlers.jobs.neverRetry", IOException.class);
         run(message -> {
-            throw new UncheckedIOException(new java.io.FileNotFoundException());
+            throw new UncheckedIOException(new FileNotFoundException());
         });
 
         assertThat(attempts).containsExactly(1);

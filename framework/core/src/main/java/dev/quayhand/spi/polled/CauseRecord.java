@@ -36,7 +36,7 @@ public record CauseRecord(int version, String poisonId, Cause cause) {
     public static Optional<CauseRecord> parse(String text) {
         try {
             return Optional.ofNullable(JSON.readValue(text, CauseRecord.class))
-                    .filter(stored -> stored.version == VERSION);
+                    .filter(stored -> stored.version == VERSION && stored.cause != null);
         } catch (JsonProcessingException e) {
             return Optional.empty();
         }

@@ -73,15 +73,10 @@ public final class PolledTransport implements Transport {
 
     @Override
     public CompletableFuture<Depth> depth(String queue) {
-        return backlog(queue)
-                .thenCombine(countSideQueue(queue, QueueNames::poison), (active, bad) -> new Depth(active, 0, bad));
-    }
-
-    @Override
-    public CompletableFuture<Long> backlog(String queue) {
         return service()
                 .count(new QueueNames(queue).queue())
-                .thenCombine(countSideQueue(queue, QueueNames::trial), Long::sum);
+                .thenCombine(countSideQueue(queue, QueueNames::trial), Long::sum)
+                .thenCombine(countSideQueue(queue, QueueNames::poison), (active, bad) -> new Depth(active, 0, bad));
     }
 
     /** A queue that no worker has read yet has no side queues. */

@@ -1,0 +1,166 @@
+package dev.quayhand.testing;
+
+import dev.quayhand.Queues;
+import dev.quayhand.Settings;
+import dev.quayhand.config.Configuration;
+import dev.quayhand.engine.HandlerStatus;
+import dev.quayhand.handler.Handlers;
+import dev.quayhand.spi.ConnectionSpec;
+import dev.quayhand.spi.Transport;
+import dev.quayhand.spi.TransportProvider;
+import dev.quayhand.spi.polled.PolledTransport;
+import dev.quayhand.spi.polled.QueueService;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/** Several workers on one in-memory service and one virtual clock. One that dies is started again, as a pod would be. */
+final class Fleet implements AutoCloseable {
+    private static final Duration RESTART = Duration.ofSeconds(3);
+
+    final VirtualTime time;
+    final MemoryService service;
+    final Queues queues;
+    final SplittableRandom random;
+    final Map<String, Object> settings = new HashMap<>();
+    final List<Pod> pods = new ArrayList<>();
+
+    Duration roundTrip = Duration.ofMillis(10);
+    Network.Weather weather = Network.Weather.FAIR;
+    double clockDrift;
+    RemoteBus.Observer busObserver = RemoteBus.Observer.NONE;
+
+    /** Puts a pod's network, and whatever else a test wants, between it and Storage Queues. */
+    BiFunction<Pod, QueueService, QueueService> wiring = (pod, storage) -> ForwardingQueues.over(pod.network, storage);
+
+    long requests;
+    int crashes;
+
+    Fleet(Service kind, long seed) {
+        random = new SplittableRandom(seed);
+        // No worker shares the service's idea of the date.
+        time = new VirtualTime(Instant.EPOCH.plusSeconds(random.nextLong(4_000_000_000L)));
+        service = kind.inMemory(time);
+        queues = Queues.connect(Settings.of(Map.of()).withTransport(service));
+    }
+
+    Fleet set(String attribute, Object value) {
+        settings.put("handlers.jobs." + attribute, value);
+        return this;
+    }
+
+    void send(String queue, String prefix, int count) {
+        queues.sender(queue, String.class)
+                .sendAll(IntStream.range(0, count).mapToObj(i -> prefix + i).toList());
+    }
+
+    /** Starts a worker with the handlers that the function makes for it. */
+    Pod start(Function<Pod, Object> handlers) {
+        return new Pod(handlers);
+    }
+
+    boolean isIdle() {
+        return service.isEmpty("jobs") && pods.stream().allMatch(pod -> pod.worker.isIdle(service));
+    }
+
+    Duration elapsed() {
+        return Duration.ofNanos(time.now());
+    }
+
+    @Override
+    public void close() {
+        pods.forEach(pod -> pod.process.kill());
+        time.runTasks();
+    }
+
+    /** One life of a worker process. */
+    final class Pod implements TransportProvider {
+        final VirtualProcess process = new VirtualProcess(time, 1 + clockDrift * random.nextDouble(-1, 1));
+        final Network network;
+        final VirtualWorker worker;
+
+        private final Function<Pod, Object> handlers;
+        private Transport transport;
+
+        private Pod(Function<Pod, Object> handlers) {
+            this.handlers = handlers;
+            Network.Weather counted = (operation, queue) -> {
+                requests++;
+                return weather.next(operation, queue);
+            };
+            network = new Network(process, roundTrip, counted, random, this::crash);
+            Configuration configuration = Configuration.of(settings);
+            worker = new VirtualWorker(
+                    process,
+                    Handlers.find(List.of(handlers.apply(this)), configuration, null, List.of()),
+                    configuration,
+                    this,
+                    random.nextLong());
+            pods.add(this);
+        }
+
+        void sleep(Duration duration) throws InterruptedException {
+            process.handlers.sleep(duration);
+        }
+
+        /** Like kill -9. */
+        void crash() {
+            if (!process.isDead()) {
+                crashes++;
+                end();
+                time.after(RESTART.toNanos(), () -> start(handlers));
+            }
+        }
+
+        /** Like SIGTERM. */
+        void stop() {
+            worker.engine.drain();
+            var unused = worker.engine.stopped().thenRun(this::end);
+        }
+
+        /** Like a rolling update. */
+        void replace() {
+            stop();
+            start(handlers);
+        }
+
+        private void end() {
+            process.kill();
+            pods.remove(this);
+            time.execute(transport::close);
+        }
+
+        HandlerStatus status() {
+            return worker.status("jobs");
+        }
+
+        long metric(String name) {
+            return worker.metrics.counter("quayhand.jobs." + name).getCount();
+        }
+
+        @Override
+        public String name() {
+            return service.name();
+        }
+
+        @Override
+        public boolean accepts(String connection) {
+            return true;
+        }
+
+        @Override
+        public Transport connect(ConnectionSpec spec) {
+            transport = service instanceof MemoryQueues storage
+                    ? new PolledTransport(name(), wiring.apply(this, storage), spec, process::now)
+                    : new RemoteBus(service.connect(spec), network, busObserver);
+            return transport;
+        }
+    }
+}

@@ -1,0 +1,202 @@
+package dev.quayhand.testing;
+
+import dev.quayhand.Depth;
+import dev.quayhand.EntityOptions;
+import dev.quayhand.spi.Cause;
+import dev.quayhand.spi.Delivery;
+import dev.quayhand.spi.Destination;
+import dev.quayhand.spi.Source;
+import dev.quayhand.spi.SourceSpec;
+import dev.quayhand.spi.StoredMessage;
+import dev.quayhand.spi.Transport;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+
+/** The in-memory Service Bus as one process reaches it, across its network. */
+final class RemoteBus implements Transport {
+    /** Sees what happens at the service, and can plant faults. */
+    interface Observer {
+        Observer NONE = new Observer() {};
+
+        default void onDelivered(StoredMessage message) {}
+
+        default void onCompleted(StoredMessage message) {}
+
+        default boolean copiesSessionMessages() {
+            return false;
+        }
+    }
+
+    private final Transport bus;
+    private final Network network;
+    private final Observer observer;
+    private final List<Source> links = new ArrayList<>();
+
+    RemoteBus(Transport bus, Network network, Observer observer) {
+        this.bus = bus;
+        this.network = network;
+        this.observer = observer;
+    }
+
+    @Override
+    public String name() {
+        return bus.name();
+    }
+
+    @Override
+    public CompletableFuture<Source> open(SourceSpec spec) {
+        return network.call("open", spec.queue(), () -> bus.open(spec)).thenApply(link -> {
+            links.add(link);
+            return new Link(spec.queue(), link);
+        });
+    }
+
+    @Override
+    public Destination destination(String name) {
+        return bus.destination(name);
+    }
+
+    @Override
+    public CompletableFuture<Depth> depth(String queue) {
+        return bus.depth(queue);
+    }
+
+    @Override
+    public CompletableFuture<List<StoredMessage>> peek(String queue, int max) {
+        return bus.peek(queue, max);
+    }
+
+    @Override
+    public CompletableFuture<Void> create(String queue, EntityOptions options) {
+        return bus.create(queue, options);
+    }
+
+    /** The connection drops: its credit is gone, and its locks run out. */
+    @Override
+    public void close() {
+        links.forEach(link -> link.stop().join());
+    }
+
+    private final class Link implements Source {
+        private final String queue;
+        private final Source link;
+
+        Link(String queue, Source link) {
+            this.queue = queue;
+            this.link = link;
+        }
+
+        @Override
+        public Style style() {
+            return Style.PUSHED;
+        }
+
+        @Override
+        public CompletableFuture<Void> receive(int max, Consumer<List<Delivery>> sink) {
+            return afterOneWay(link.receive(max, deliveries -> {
+                deliveries.forEach(delivery -> observer.onDelivered(delivery.message()));
+                network.process.time.after(
+                        network.oneWay(),
+                        () -> sink.accept(deliveries.stream()
+                                .<Delivery>map(delivery -> new Remote(queue, delivery))
+                                .toList()));
+            }));
+        }
+
+        @Override
+        public boolean canRequeue() {
+            return link.canRequeue() || observer.copiesSessionMessages();
+        }
+
+        @Override
+        public CompletableFuture<Void> stop() {
+            return afterOneWay(link.stop());
+        }
+
+        @Override
+        public CompletableFuture<Void> close() {
+            return link.close();
+        }
+
+        private CompletableFuture<Void> afterOneWay(CompletableFuture<Void> event) {
+            var seen = new CompletableFuture<Void>();
+            var unused = event.thenRun(() -> network.process.time.after(network.oneWay(), () -> seen.complete(null)));
+            return seen;
+        }
+    }
+
+    private final class Remote implements Delivery {
+        private final String queue;
+        private final Delivery delivery;
+
+        Remote(String queue, Delivery delivery) {
+            this.queue = queue;
+            this.delivery = delivery;
+        }
+
+        @Override
+        public StoredMessage message() {
+            return delivery.message();
+        }
+
+        @Override
+        public String originalId() {
+            return delivery.originalId();
+        }
+
+        @Override
+        public int attemptsUsed() {
+            return delivery.attemptsUsed();
+        }
+
+        @Override
+        public Instant receivedAt() {
+            return delivery.receivedAt();
+        }
+
+        @Override
+        public Duration lease() {
+            return delivery.lease().minusNanos(network.oneWay());
+        }
+
+        @Override
+        public void forget() {
+            network.process.time.after(network.oneWay(), delivery::forget);
+        }
+
+        @Override
+        public CompletableFuture<Duration> renew() {
+            return network.call("update", queue, delivery::renew);
+        }
+
+        @Override
+        public CompletableFuture<Void> complete() {
+            return network.call(
+                    "delete", queue, () -> delivery.complete().thenRun(() -> observer.onCompleted(message())));
+        }
+
+        @Override
+        public CompletableFuture<Void> hide(Duration delay) {
+            return delivery.hide(delay);
+        }
+
+        @Override
+        public CompletableFuture<Void> handBack(int attemptsUsed) {
+            return network.call("update", queue, () -> delivery.handBack(attemptsUsed));
+        }
+
+        @Override
+        public CompletableFuture<Void> requeue(Duration delay, int attemptsUsed) {
+            return network.call("send", queue, () -> delivery.requeue(delay, attemptsUsed));
+        }
+
+        @Override
+        public CompletableFuture<Void> poison(Cause cause) {
+            return network.call("send", queue + "-poison", () -> delivery.poison(cause));
+        }
+    }
+}
