@@ -20,7 +20,7 @@ public final class Sender<T> {
     private final BodyWriter<T> writer;
 
     Sender(Connections connections, String queue, Class<T> type) {
-        this(Shards.of(connections, queue), new BodyWriter<>(type, null, Encoding.PLAIN));
+        this(Shards.of(connections, queue), new BodyWriter<>(type, connections.codec(), connections.encoding()));
     }
 
     private Sender(Shards shards, BodyWriter<T> writer) {

@@ -54,11 +54,6 @@ public abstract class ForwardingTransport implements Transport {
     }
 
     @Override
-    public CompletableFuture<Long> backlog(String queue) {
-        return inner.backlog(queue);
-    }
-
-    @Override
     public CompletableFuture<List<StoredMessage>> peek(String queue, int max) {
         return inner.peek(queue, max);
     }

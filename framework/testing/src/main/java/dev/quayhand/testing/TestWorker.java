@@ -91,7 +91,8 @@ public final class TestWorker implements AfterEachCallback, AutoCloseable {
 
     /** The in-memory queues, for code under test that sends. */
     public Queues queues() {
-        return Queues.connect(Settings.of(settings).withTransport(service));
+        Settings inMemory = Settings.of(settings).withTransport(service);
+        return Queues.connect(codec == null ? inMemory : inMemory.withCodec(codec));
     }
 
     /** Sends a {@code String} or {@code byte[]} as it is, and anything else through the codec. */
@@ -102,8 +103,7 @@ public final class TestWorker implements AfterEachCallback, AutoCloseable {
     public void send(String queue, Object body, SendOptions options) {
         started();
         try (Queues queues = queues()) {
-            var sender = queues.sender(queue, Object.class);
-            (codec == null ? sender : sender.withCodec(codec)).send(body, options);
+            queues.sender(queue, Object.class).send(body, options);
         }
     }
 
