@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
 public final class Configuration {
     private static final String PREFIX = "QUAYHAND_";
     private static final String FILE_VARIABLE = "QUAYHAND_CONFIG";
-    public static final List<String> WORKER_KEYS =
-            List.of("connection", "transport", "lease", "createQueues", "webSockets", "port", "host", "preset");
+    public static final List<String> WORKER_KEYS = List.of(
+            "connection", "transport", "lease", "createQueues", "webSockets", "port", "host", "preset", "maxTimeout");
     public static final List<String> SECTIONS = List.of("connections", "defaults", "handlers");
 
     /** What Kubernetes sets for every Service whose name starts with "quayhand". */

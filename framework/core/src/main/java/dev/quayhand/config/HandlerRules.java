@@ -49,6 +49,7 @@ public final class HandlerRules {
         var rules = new HandlerRules(method, attributes, configuration);
         HandlerSettings settings = rules.read(batch);
         rules.rejectContradictions(settings, batch);
+        configuration.find("maxTimeout").ifPresent(limit -> rules.rejectLongerTimeout(settings, limit));
         return settings;
     }
 
@@ -170,6 +171,16 @@ public final class HandlerRules {
         }
         if (settings.atMostOnce() && settings.maxAttempts() != 1 && settings.maxAttempts() != DEFAULT_ATTEMPTS) {
             throw conflict("maxAttempts", "atMostOnce", "A message that runs at most once has no retries; remove one.");
+        }
+    }
+
+    /** Whoever deploys a worker states how long it is given to drain, but cannot see its annotations. */
+    private void rejectLongerTimeout(HandlerSettings settings, Setting limit) {
+        if (settings.timeout().compareTo(limit.duration("1ms", "7d")) > 0) {
+            String timeout = get("timeout").text();
+            throw new ConfigurationException(name + " may run for " + timeout + ", but its process is given only "
+                    + limit.text() + " to finish (" + limit.origin() + "). Set settings.handlers." + name + ".timeout: "
+                    + timeout + " in the chart's values, or lower the timeout.");
         }
     }
 
