@@ -1,0 +1,111 @@
+package dev.quayhand.autoscaler.controller;
+
+import com.azure.core.credential.TokenCredential;
+import dev.quayhand.autoscaler.controller.cluster.ClusterView;
+import dev.quayhand.autoscaler.controller.cluster.Leadership;
+import dev.quayhand.autoscaler.controller.cluster.Resizer;
+import dev.quayhand.autoscaler.controller.depth.AllowedEndpoints;
+import dev.quayhand.autoscaler.controller.depth.ConnectionSecrets;
+import dev.quayhand.autoscaler.controller.depth.Connections;
+import dev.quayhand.autoscaler.controller.depth.DepthReader;
+import dev.quayhand.autoscaler.controller.workers.WorkerScraper;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
+
+/** One replica of the autoscaler. It watches from the start, and acts only while it holds the Lease. */
+final class Controller implements AutoCloseable {
+    private static final Duration SCRAPE_DEADLINE = Duration.ofSeconds(2);
+
+    /** @param namespaces empty for all */
+    record Settings(
+            Set<String> namespaces,
+            Leadership.Lease lease,
+            AllowedEndpoints allowedEndpoints,
+            boolean annotatePods,
+            Duration interval) {}
+
+    private final KubernetesClient client;
+    private final Leadership.Lease lease;
+    private final ExecutorService executor = Executors.newVirtualThreadPerTaskExecutor();
+    private final CountDownLatch ended = new CountDownLatch(1);
+    private final ControllerMetrics metrics;
+    private final ClusterView cluster;
+    private final Connections connections;
+    private final WorkerScraper workers;
+    private final PolicyLoops loops;
+    private volatile @Nullable Leadership leadership;
+    private volatile boolean leading;
+    private volatile boolean closed;
+
+    Controller(KubernetesClient client, TokenCredential identity, Settings settings) {
+        this.client = client;
+        lease = settings.lease();
+        Cadence cadence = new Cadence(settings.interval());
+        metrics = new ControllerMetrics(settings.interval(), () -> leading);
+        cluster = new ClusterView(client, settings.namespaces());
+        connections = new Connections(new ConnectionSecrets(client), settings.allowedEndpoints(), identity);
+        workers = new WorkerScraper(SCRAPE_DEADLINE, executor, metrics.registry());
+        Evaluator.Services services = new Evaluator.Services(
+                cluster,
+                new DepthReader(connections, cadence.shortestGap(), executor, metrics.registry()),
+                workers,
+                new Resizer(client, executor, settings.annotatePods()));
+        loops = new PolicyLoops(client, services, cadence, metrics);
+    }
+
+    /** Lists what it watches, then stands for election. */
+    void start() {
+        cluster.start();
+        leadership = new Leadership(client, lease, this::lead, this::stopLeading);
+    }
+
+    /** Waits until the controller is closed, which gives true, or loses the Lease. */
+    boolean awaitEnd() throws InterruptedException {
+        ended.await();
+        return closed;
+    }
+
+    boolean isLive() {
+        return cluster.isRunning();
+    }
+
+    /** A replica that stands by is ready too. */
+    boolean isReady() {
+        return leadership != null && ended.getCount() > 0 && isLive();
+    }
+
+    ControllerMetrics metrics() {
+        return metrics;
+    }
+
+    /** Stops acting before it gives up the Lease, so that two replicas never act at once. */
+    @Override
+    public void close() {
+        closed = true;
+        stopLeading();
+        Leadership term = leadership;
+        if (term != null) {
+            term.close();
+        }
+        cluster.close();
+        workers.close();
+        connections.close();
+        executor.shutdownNow();
+    }
+
+    private void lead() {
+        leading = true;
+        loops.start();
+    }
+
+    private void stopLeading() {
+        loops.close();
+        leading = false;
+        ended.countDown();
+    }
+}

@@ -1,0 +1,45 @@
+package dev.quayhand.autoscaler.controller;
+
+import dev.quayhand.ConfigurationException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.ScopeType;
+
+/** The {@code quayhand-autoscaler} command. */
+@Command(
+        name = "quayhand-autoscaler",
+        description = "Scales queue workers so that messages wait no longer than a target.",
+        mixinStandardHelpOptions = true,
+        scope = ScopeType.INHERIT,
+        versionProvider = Main.Version.class,
+        subcommands = {RunCommand.class})
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        System.exit(commandLine().execute(arguments));
+    }
+
+    static CommandLine commandLine() {
+        return new CommandLine(new Main())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExpandAtFiles(false)
+                .setExecutionExceptionHandler((failure, command, parsed) -> {
+                    if (!(failure instanceof ConfigurationException)) {
+                        throw failure;
+                    }
+                    command.getErr().println(failure.getMessage());
+                    return ExitCode.USAGE;
+                });
+    }
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {
+                "quayhand-autoscaler " + Main.class.getPackage().getImplementationVersion()
+            };
+        }
+    }
+}

@@ -1,0 +1,148 @@
+package dev.quayhand.autoscaler.controller.depth;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import com.codahale.metrics.Counter;
+import com.codahale.metrics.MetricRegistry;
+import com.github.benmanes.caffeine.cache.AsyncCache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.quayhand.QueueException;
+import dev.quayhand.QueueException.Kind;
+import dev.quayhand.autoscaler.controller.depth.Connections.Connection;
+import dev.quayhand.autoscaler.policy.Policy;
+import dev.quayhand.autoscaler.policy.QueueDepth;
+import dev.quayhand.spi.Futures;
+import dev.quayhand.spi.Transport;
+import dev.quayhand.spi.polled.PolledTransport;
+import dev.quayhand.spi.polled.QueueNames;
+import dev.quayhand.spi.polled.QueueService;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Reads the depths of a policy's queues. Policies that ask about one entity at one time share a single read. */
+public final class DepthReader {
+    private static final Logger log = LoggerFactory.getLogger(DepthReader.class);
+    /** Behind the transports' own deadlines, for a count and then a peek. */
+    private static final Duration DEADLINE = Duration.ofSeconds(10);
+
+    private record Address(Connection connection, String path) {}
+
+    /** A failure is a result too, so that it is shared like one. */
+    private sealed interface Reading {}
+
+    private record Known(QueueDepth depth) implements Reading {}
+
+    private record Unknown(UnreadableException cause) implements Reading {}
+
+    private record Answer(Policy.Queue queue, Policy.Entity entity, int addressHash, Reading reading) {}
+
+    private final Connections connections;
+    private final Executor executor;
+    private final AsyncCache<Address, Reading> recent;
+    private final Counter reads;
+    private final Counter failures;
+
+    /** Reads on {@code executor}, which must not run out of threads, and reuses a result for {@code freshness}. */
+    public DepthReader(Connections connections, Duration freshness, Executor executor, MetricRegistry metrics) {
+        this.connections = connections;
+        this.executor = executor;
+        recent = Caffeine.newBuilder().expireAfterWrite(freshness).buildAsync();
+        reads = metrics.counter("quayhand_autoscaler_depth_reads");
+        failures = metrics.counter("quayhand_autoscaler_depth_read_errors");
+    }
+
+    /** Reads every entity at once. The future does not fail. */
+    public CompletableFuture<Depths> read(String namespace, Policy policy) {
+        List<CompletableFuture<Answer>> answers = policy.queues().stream()
+                .flatMap(queue -> queue.entities().stream()
+                        .map(entity -> CompletableFuture.supplyAsync(() -> ask(namespace, queue, entity), executor)))
+                .toList();
+        return Futures.all(answers)
+                .thenApply(done ->
+                        combine(answers.stream().map(CompletableFuture::join).toList()));
+    }
+
+    private Answer ask(String namespace, Policy.Queue queue, Policy.Entity entity) {
+        Answer answer;
+        try {
+            Address address = new Address(connections.resolve(namespace, entity), entity.path());
+            Reading reading = recent.get(address, (key, unused) -> fetch(key)).join();
+            answer = new Answer(queue, entity, address.hashCode(), reading);
+        } catch (UnreadableException e) {
+            answer = new Answer(queue, entity, entity.hashCode(), new Unknown(e));
+        }
+        if (answer.reading() instanceof Unknown(UnreadableException cause) && !cause.isTransient()) {
+            connections.doubt(namespace, entity);
+        }
+        return answer;
+    }
+
+    private CompletableFuture<Reading> fetch(Address address) {
+        reads.inc();
+        return CompletableFuture.supplyAsync(() -> connections.transport(address.connection()), executor)
+                .thenCompose(transport -> depth(transport, address.path()))
+                .orTimeout(DEADLINE.toSeconds(), TimeUnit.SECONDS)
+                .<Reading>thenApply(Known::new)
+                .exceptionally(failure -> {
+                    failures.inc();
+                    Throwable cause = Futures.unwrap(failure);
+                    // Only a QueueException promises to hold no secret.
+                    log.debug(
+                            "Cannot read {}: {}",
+                            address.path(),
+                            cause instanceof QueueException ? cause.getMessage() : cause.getClass());
+                    return new Unknown(UnreadableException.from(cause));
+                });
+    }
+
+    private static CompletableFuture<QueueDepth> depth(Transport transport, String path) {
+        if (!(transport instanceof PolledTransport polled)) {
+            return transport.depth(path).thenApply(depth -> QueueDepth.serviceBus(depth.active()));
+        }
+        // Transport.depth would count the poison queue, which is no use here, and cannot say what is ready.
+        QueueNames names = new QueueNames(path);
+        CompletableFuture<QueueDepth> main = countAndPeek(polled.service(), names.queue());
+        if (!names.leavesRoomForSideQueues()) {
+            return main;
+        }
+        CompletableFuture<QueueDepth> trial = Futures.recover(
+                countAndPeek(polled.service(), names.trial()),
+                Kind.NOT_FOUND,
+                () -> completedFuture(QueueDepth.storage(0)));
+        return main.thenCompose(depth -> trial.thenApply(depth::plus));
+    }
+
+    private static CompletableFuture<QueueDepth> countAndPeek(QueueService service, String queue) {
+        return service.count(queue)
+                .thenCompose(count -> count == 0
+                        ? completedFuture(QueueDepth.storage(0))
+                        : service.peek(queue, QueueDepth.PEEK_LIMIT)
+                                .thenApply(ready -> QueueDepth.storage(count, ready.size()))
+                                .exceptionally(failure -> QueueDepth.storage(count)));
+    }
+
+    private static Depths combine(List<Answer> answers) {
+        Map<String, QueueDepth> known = new HashMap<>();
+        List<Depths.Failure> failures = new ArrayList<>();
+        for (Answer answer : answers) {
+            switch (answer.reading()) {
+                case Known(QueueDepth depth) -> known.merge(answer.queue().name(), depth, QueueDepth::plus);
+                case Unknown(UnreadableException cause) ->
+                    failures.add(new Depths.Failure(
+                            answer.queue().name(),
+                            cause.reason(),
+                            "Cannot read " + answer.entity().path() + ": " + cause.getMessage() + "."));
+            }
+        }
+        failures.forEach(failure -> known.remove(failure.queue()));
+        return new Depths(known, failures, answers.getFirst().addressHash());
+    }
+}

@@ -1,0 +1,57 @@
+image:
+  # Where you pushed the image that Jib built from autoscaler/controller.
+  repository: quayhand-autoscaler
+  # Defaults to the chart's appVersion. A digest wins over a tag.
+  tag: ""
+  digest: ""
+  pullPolicy: IfNotPresent
+imagePullSecrets: []
+
+# One replica leads and the others stand by.
+replicas: 2
+# How long a leader that crashed keeps the others waiting.
+leaseSeconds: 15
+
+watch:
+  # The namespaces whose policies this release serves. Empty means the release's own.
+  namespaces: []
+  allNamespaces: false
+
+rbac:
+  # The only Secrets that policies may name. Empty means any Secret in the policy's namespace.
+  secretNames: []
+  # Lets the autoscaler annotate Pods, so that scale-in takes idle ones first.
+  annotatePods: true
+
+# AKS workload identity, for policies that name an endpoint rather than a connection string.
+identity:
+  clientId: ""
+  tenantId: ""
+  # The endpoints that each namespace's policies may read with that identity. No others are called with it.
+  #   shop: [https://shop.queue.core.windows.net, shop.servicebus.windows.net]
+  allow: {}
+
+# Serves /metrics, /health/live and /health/ready on the Pod's address.
+port: 8080
+podMonitor:
+  enabled: false
+  labels: {}
+
+# debug, info, warn or error.
+logLevel: info
+javaOptions: -Xmx256m -XX:+UseSerialGC -XX:+ExitOnOutOfMemoryError
+resources:
+  requests:
+    cpu: 100m
+    memory: 512Mi
+  limits:
+    memory: 640Mi
+
+# Further environment variables, as in a container's spec, such as HTTPS_PROXY.
+extraEnv: []
+podAnnotations: {}
+podLabels: {}
+nodeSelector: {}
+tolerations: []
+affinity: {}
+priorityClassName: ""
