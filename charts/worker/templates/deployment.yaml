@@ -3,6 +3,10 @@
 {{- if include "worker.usesIdentity" . }}{{ $_ := set $labels "azure.workload.identity/use" "true" }}{{ end -}}
 {{- /* A pod reads its settings and its identity only as it starts, so a change to either must replace it. */ -}}
 {{- $annotations := dict "quayhand.dev/settings-checksum" (list .Values.settings .Values.identity | toJson | sha256sum) -}}
+{{- $_ := merge $annotations (.Values.podAnnotations | default dict) -}}
+{{- /* When the cluster autoscaler empties a node, it waits 600 s whatever the grace period. */ -}}
+{{- $evictable := le (include "worker.longestTimeout" . | int) 600 -}}
+{{- $_ := merge $annotations (dict "cluster-autoscaler.kubernetes.io/safe-to-evict" (toString $evictable)) -}}
 {{- $scaled := and .Values.autoscaling.enabled (not .Values.autoscaling.observeOnly) -}}
 apiVersion: apps/v1
 kind: Deployment
@@ -21,7 +25,7 @@ spec:
   template:
     metadata:
       labels: {{ merge $labels (.Values.podLabels | default dict) | toJson }}
-      annotations: {{ merge $annotations (.Values.podAnnotations | default dict) | toJson }}
+      annotations: {{ toJson $annotations }}
     spec:
       terminationGracePeriodSeconds: {{ include "worker.gracePeriod" . }}
       serviceAccountName: {{ .Values.serviceAccount.existing | default .Release.Name | toJson }}

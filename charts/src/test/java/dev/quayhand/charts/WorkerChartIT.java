@@ -109,6 +109,36 @@ class WorkerChartIT {
     }
 
     @Test
+    void theClusterAutoscalerMayEvictOnlyPodsThatItWouldWaitFor() {
+        String key = "cluster-autoscaler.kubernetes.io/safe-to-evict";
+        Map.of(
+                        "",
+                        "false",
+                        "settings: {defaults: {timeout: 10m}}",
+                        "true",
+                        "podAnnotations: {" + key + ": 'true'}",
+                        "true")
+                .forEach((values, expected) -> assertThat(Rendering.of(SECRET + values)
+                                .pod()
+                                .at("/metadata/annotations")
+                                .get(key)
+                                .textValue())
+                        .isEqualTo(expected));
+    }
+
+    @Test
+    void alertsSelectTheReleaseAndThoseOnScalingNeedAPolicy() {
+        String alerts = SECRET + "alerts: {enabled: true}\n";
+
+        assertThat(Rendering.of(alerts).get("PrometheusRule").findValuesAsText("expr"))
+                .hasSize(3)
+                .allMatch(expression -> expression.contains("{namespace=\"shop\", worker=\"orders\"}"));
+        assertThat(Rendering.of(alerts + SCALED).get("PrometheusRule").findValuesAsText("expr"))
+                .hasSize(5)
+                .noneMatch(expression -> expression.contains("$"));
+    }
+
+    @Test
     void settingsRollThePodsAndThePolicyDoesNot() {
         JsonNode pod = Rendering.of(SECRET).pod();
 

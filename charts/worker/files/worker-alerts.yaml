@@ -16,16 +16,6 @@ groups:
         annotations:
           summary: "{{ $labels.worker }}/{{ $labels.handler }} has poisoned messages"
           description: Read their causes in the poison or dead-letter queue, fix the fault and replay them.
-      - alert: QuayhandWaitAboveTarget
-        expr: |
-          max by (namespace, policy) (quayhand_autoscaler_oldest_wait_seconds{namespace="$namespace", policy="$worker"})
-          > max by (namespace, policy) (quayhand_autoscaler_max_wait_seconds{namespace="$namespace", policy="$worker"})
-        for: 5m
-        labels:
-          severity: warning
-        annotations:
-          summary: "Messages for {{ $labels.policy }} have waited {{ $value | humanizeDuration }}, which is above maxWait"
-          description: The ScalingPolicy's status says why. Look for MaxReplicas, BreakerOpen or pods that do not start.
       - alert: QuayhandBreakerOpen
         expr: |
           max by (namespace, worker, handler) (quayhand_breaker_open{namespace="$namespace", worker="$worker"}) > 0
@@ -47,12 +37,3 @@ groups:
         annotations:
           summary: "{{ $labels.worker }}/{{ $labels.handler }} has lost leases, so some messages run twice"
           description: Renewals did not reach Azure in time. Look for CPU throttling, long GC pauses or network faults.
-      - alert: QuayhandPolicyNotReady
-        expr: |
-          max by (namespace, policy) (quayhand_autoscaler_ready{namespace="$namespace", policy="$worker"}) == 0
-        for: 5m
-        labels:
-          severity: critical
-        annotations:
-          summary: "The autoscaler cannot scale {{ $labels.policy }}"
-          description: At zero pods, nothing takes its messages. The ScalingPolicy's Ready condition names the cause.
