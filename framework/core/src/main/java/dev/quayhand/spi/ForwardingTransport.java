@@ -1,14 +1,7 @@
-package dev.quayhand.config;
+package dev.quayhand.spi;
 
 import dev.quayhand.Depth;
 import dev.quayhand.EntityOptions;
-import dev.quayhand.spi.Delivery;
-import dev.quayhand.spi.Destination;
-import dev.quayhand.spi.Source;
-import dev.quayhand.spi.SourceSpec;
-import dev.quayhand.spi.StoredMessage;
-import dev.quayhand.spi.Transport;
-import dev.quayhand.spi.TrialQueue;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;

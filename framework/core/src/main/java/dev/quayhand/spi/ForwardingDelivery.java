@@ -1,8 +1,5 @@
-package dev.quayhand.config;
+package dev.quayhand.spi;
 
-import dev.quayhand.spi.Cause;
-import dev.quayhand.spi.Delivery;
-import dev.quayhand.spi.StoredMessage;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.CompletableFuture;

@@ -1,4 +1,4 @@
-package dev.quayhand.config;
+package dev.quayhand.spi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
