@@ -40,6 +40,13 @@ abstract class BaseDelivery implements ServiceBusDelivery {
         return entry.message();
     }
 
+    /** The stored body is also empty if it could not be read, which a second try then reports. */
+    @Override
+    public final byte[] body() {
+        byte[] stored = message().body();
+        return stored.length > 0 ? stored : Incoming.body(received);
+    }
+
     @Override
     public final String originalId() {
         return Objects.requireNonNullElse(

@@ -6,6 +6,7 @@ import com.azure.core.amqp.models.AmqpMessageBody;
 import com.azure.messaging.servicebus.ServiceBusReceivedMessage;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.quayhand.QueueException;
 import dev.quayhand.SendOptions;
 import dev.quayhand.spi.StoredMessage;
 import java.lang.reflect.Array;
@@ -52,7 +53,7 @@ final class Incoming {
                 properties(message));
         var stored = new StoredMessage(
                 Objects.requireNonNullElseGet(message.getMessageId(), () -> "#" + message.getSequenceNumber()),
-                body(message.getRawAmqpMessage().getBody()),
+                bodyOrNothing(message),
                 (int) Math.min(message.getDeliveryCount() + (delivered ? 1 : 0), Integer.MAX_VALUE),
                 enqueuedAt,
                 expiresAt,
@@ -117,6 +118,24 @@ final class Incoming {
         return bytes;
     }
 
+    private static byte[] bodyOrNothing(ServiceBusReceivedMessage message) {
+        try {
+            return body(message);
+        } catch (QueueException unreadable) {
+            return new byte[0];
+        }
+    }
+
+    /** @throws QueueException of kind INVALID if an AMQP value is nested too deeply to be written as JSON */
+    static byte[] body(ServiceBusReceivedMessage message) {
+        try {
+            return body(message.getRawAmqpMessage().getBody());
+        } catch (RuntimeException | StackOverflowError e) {
+            throw new QueueException(
+                    QueueException.Kind.INVALID, "The AMQP body is nested too deeply to be read as JSON.", e);
+        }
+    }
+
     private static byte[] body(AmqpMessageBody body) {
         return switch (body.getBodyType()) {
             case DATA -> body.getFirstData();
@@ -138,8 +157,11 @@ final class Incoming {
                 map.forEach((key, member) -> object.set(String.valueOf(key), json(member)));
                 yield object;
             }
-            case List<?> list ->
-                JSON.arrayNode().addAll(list.stream().map(Incoming::json).toList());
+            case List<?> list -> {
+                var array = JSON.arrayNode();
+                list.forEach(element -> array.add(json(element)));
+                yield array;
+            }
             case DescribedType described -> json(described.getDescribed());
             case byte[] bytes -> JSON.binaryNode(bytes);
             case Boolean flag -> JSON.booleanNode(flag);

@@ -2,8 +2,8 @@ package dev.quayhand.servicebus;
 
 import com.azure.core.amqp.AmqpRetryOptions;
 import com.azure.core.amqp.AmqpTransportType;
+import com.azure.core.credential.AccessToken;
 import com.azure.core.credential.AzureSasCredential;
-import com.azure.core.credential.SimpleTokenCache;
 import com.azure.core.credential.TokenCredential;
 import com.azure.core.credential.TokenRequestContext;
 import com.azure.identity.DefaultAzureCredentialBuilder;
@@ -12,6 +12,7 @@ import com.azure.messaging.servicebus.administration.ServiceBusAdministrationCli
 import dev.quayhand.ConfigurationException;
 import dev.quayhand.spi.ConnectionSpec;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
@@ -22,6 +23,7 @@ final class Namespace {
     private static final Pattern FORM = Pattern.compile(
             "(?i)^\\s*sb://|(?:^|;)\\s*Endpoint\\s*=|^\\s*(?:https://)?[a-z0-9-]+\\.servicebus\\.[a-z.]+(?::\\d+)?/?\\s*$");
     private static final String SCOPE = "https://servicebus.azure.net/.default";
+    private static final Duration TOKEN_MARGIN = Duration.ofMinutes(4);
 
     final ConnectionText text;
     final Duration callDeadline;
@@ -57,10 +59,12 @@ final class Namespace {
 
     /** The SDK asks for a token for every link and every administration call, and some credentials start a process. */
     private static TokenCredential cached(TokenCredential credential) {
-        var cache = new SimpleTokenCache(
-                () -> Mono.defer(() -> credential.getToken(new TokenRequestContext().addScopes(SCOPE)))
-                        .subscribeOn(Schedulers.boundedElastic()));
-        return request -> cache.getToken();
+        // Not the SDK's own cache, which answers nobody for 30 s after one failure.
+        Mono<AccessToken> token = Mono.defer(() -> credential.getToken(new TokenRequestContext().addScopes(SCOPE)))
+                .subscribeOn(Schedulers.boundedElastic())
+                .cacheInvalidateIf(held ->
+                        held.getExpiresAt().toInstant().isBefore(Instant.now().plus(TOKEN_MARGIN)));
+        return request -> token;
     }
 
     /** Parses a name, and checks it against the connection. */

@@ -7,10 +7,12 @@ import dev.quayhand.fixtures.servicebus.BrokerMessage;
 import java.time.Duration;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.Isolated;
+import org.junit.jupiter.api.parallel.ResourceAccessMode;
+import org.junit.jupiter.api.parallel.ResourceLock;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Measures the figures in docs/service-bus.md. They need a quiet machine, so the build runs this only when told to. */
-@Isolated
 @SuppressWarnings({"UnusedMethod", "UnusedVariable"}) // The worker finds handlers by reflection.
 class Figures extends WorkerTestBase {
     private static final Duration ROUND_TRIP = Duration.ofMillis(10);
@@ -19,6 +21,7 @@ class Figures extends WorkerTestBase {
     private static final Duration OUTAGE = Duration.ofSeconds(40);
 
     @Test
+    @ResourceLock("cpu")
     void throughput() throws InterruptedException {
         broker.create(QUEUE).roundTrip(ROUND_TRIP).fill(QUEUE, 30_000, i -> BrokerMessage.of("m" + i));
         try (var worker = start(new Object() {
@@ -53,27 +56,30 @@ class Figures extends WorkerTestBase {
                 .isPositive();
     }
 
-    @Test
-    void recovery() throws InterruptedException {
+    /** The outages end at different points of the cycle of reconnecting, and the slowest is the figure. */
+    @ParameterizedTest
+    @ValueSource(ints = {0, 900, 1800, 2700, 3600})
+    @ResourceLock(value = "cpu", mode = ResourceAccessMode.READ)
+    void recovery(int extraMillis) throws InterruptedException {
         broker.create(QUEUE).roundTrip(ROUND_TRIP);
         start(new Object() {
             @QueueHandler(queue = QUEUE)
             public void handle(String text) {}
         });
-        resume("connections refused", broker::outage);
-        resume("no answer at all", broker::silence);
+        resume("connections dropped", broker::outage, OUTAGE.plusMillis(extraMillis));
+        resume("no answer at all", broker::silence, OUTAGE.plusMillis(extraMillis));
     }
 
-    private void resume(String what, Consumer<Boolean> fault) throws InterruptedException {
+    private void resume(String what, Consumer<Boolean> fault, Duration outage) throws InterruptedException {
         long before = broker.counts(QUEUE).completed();
         fault.accept(true);
         broker.send(QUEUE, "waiting");
-        Thread.sleep(OUTAGE);
+        Thread.sleep(outage);
         assertThat(broker.counts(QUEUE).completed()).isEqualTo(before);
 
         fault.accept(false);
         long start = System.nanoTime();
         untilCompleted(QUEUE, before + 1);
-        System.out.printf("40 s outage, %s: resumed after %.1f s%n", what, (System.nanoTime() - start) / 1e9);
+        System.out.printf("%s: resumed after %.1f s%n", what, (System.nanoTime() - start) / 1e9);
     }
 }

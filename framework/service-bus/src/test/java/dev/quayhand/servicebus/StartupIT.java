@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.azure.core.credential.AccessToken;
 import com.azure.core.credential.TokenCredential;
+import com.azure.identity.CredentialUnavailableException;
 import dev.quayhand.ConfigurationException;
 import dev.quayhand.EntityOptions;
 import dev.quayhand.QueueException.Kind;
@@ -126,9 +127,7 @@ class StartupIT extends BrokerTestBase {
             return Mono.just(new AccessToken(
                     "a-token", OffsetDateTime.now(ZoneOffset.UTC).plusHours(1)));
         };
-        String endpoint = "Endpoint=sb://127.0.0.1:" + broker.port() + ";UseDevelopmentEmulator=true";
-        var transport = connect(new ConnectionSpec(
-                endpoint, ConnectionSpec.DEFAULT_LEASE, null, EntityOptions.DEFAULTS, false, credential));
+        var transport = connectWith(credential);
 
         send(transport.destination(QUEUE), List.of(outgoing("signed in", SendOptions.DEFAULTS)));
 
@@ -136,6 +135,18 @@ class StartupIT extends BrokerTestBase {
         assertThat(text(receiveOne(await(transport.open(SourceSpec.of(QUEUE))))))
                 .isEqualTo("signed in");
         assertThat(scopes).containsExactly("https://servicebus.azure.net/.default");
+    }
+
+    @Test
+    void credentialThatGivesNoTokenStopsStartUp() {
+        broker.create(QUEUE);
+        TokenCredential none = request -> Mono.error(new CredentialUnavailableException("no identity"));
+        var transport = connectWith(none);
+
+        assertThatThrownBy(() -> await(transport.open(SourceSpec.of(QUEUE))))
+                .isInstanceOf(ConfigurationException.class)
+                .hasMessageContaining("credential");
+        assertFails(transport.depth(QUEUE), Kind.DENIED);
     }
 
     @Test
@@ -154,6 +165,12 @@ class StartupIT extends BrokerTestBase {
         assertThat(text(delivery)).isEqualTo(body);
         assertThat(broker.counts(QUEUE).completed()).isOne();
         assertThat(broker.webSocketConnections()).isGreaterThanOrEqualTo(2);
+    }
+
+    private ServiceBusTransport connectWith(TokenCredential credential) {
+        String endpoint = "Endpoint=sb://127.0.0.1:" + broker.port() + ";UseDevelopmentEmulator=true";
+        return connect(new ConnectionSpec(
+                endpoint, ConnectionSpec.DEFAULT_LEASE, null, EntityOptions.DEFAULTS, false, credential));
     }
 
     private AbstractThrowableAssert<?, ?> assertRefused(SourceSpec source) {

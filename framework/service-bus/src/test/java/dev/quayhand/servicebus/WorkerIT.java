@@ -274,6 +274,25 @@ class WorkerIT extends WorkerTestBase {
     }
 
     @Test
+    void messageThatKillsEachWorkerEndsInTheDeadLetterQueue() {
+        broker.create(QUEUE, EntitySettings.DEFAULTS.withMaxDeliveryCount(2)).send(QUEUE, "fatal");
+
+        start(new Object() {
+            @QueueHandler(queue = QUEUE)
+            public void handle(String text) {
+                runs.add(text);
+                // All that the service sees of a crash.
+                broker.dropConnections().advanceClock(Duration.ofMinutes(1));
+            }
+        });
+
+        until(() -> broker.counts(QUEUE).deadLettered() == 1);
+        assertThat(runs).hasSize(2);
+        assertThat(broker.messages(DEAD_LETTERS).getFirst().properties())
+                .containsEntry("DeadLetterReason", "MaxDeliveryCountExceeded");
+    }
+
+    @Test
     void missingQueueStopsStartUp() {
         Object handlers = new Object() {
             @QueueHandler(queue = QUEUE)
