@@ -21,12 +21,16 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A Service Bus namespace. Each open source has a connection of its own, so that a silent one can be replaced without
  * costing the others their locks. Its deliveries are {@link ServiceBusDelivery}s.
  */
 public final class ServiceBusTransport implements Transport {
+    private static final Logger LOG = LoggerFactory.getLogger(ServiceBusTransport.class);
+
     /** Each peeked message costs a credit of the namespace's thousand a second. */
     private static final int MOST_PASSED_OVER = 250;
 
@@ -58,6 +62,10 @@ public final class ServiceBusTransport implements Transport {
             if (source.sessions() && source.atMostOnce()) {
                 throw new ConfigurationException("'" + path + "' cannot have both sessions and atMostOnce: once a "
                         + "message is removed, nothing keeps the next one of its session from overtaking it.");
+            }
+            if (!spec.lease().equals(ConnectionSpec.DEFAULT_LEASE)) {
+                // No mistake: the setting is the whole worker's, and may be meant for a Storage Queue beside this one.
+                LOG.warn("The lease setting does not apply to '{}', whose own lock duration does", path);
             }
             EntityOptions options = source.sessions() ? spec.entityOptions().withSessions() : spec.entityOptions();
             return creatingIfAllowed(path, options, () -> start(path, source))

@@ -185,6 +185,23 @@ class SettlementIT extends BrokerTestBase {
     }
 
     @Test
+    void expiredMessageCanBeReadFromTheDeadLetterQueueAndReplayedWithANewLife() {
+        broker.create(
+                QUEUE,
+                EntitySettings.DEFAULTS.withTimeToLive(Duration.ofHours(1)).withDeadLetterOnExpiry());
+        broker.send(QUEUE, "stale").advanceClock(Duration.ofHours(2)).send(QUEUE, "fresh");
+        Source source = open(QUEUE);
+        await(receiveOne(source).complete());
+
+        var dead = (ServiceBusDelivery) receiveOne(open(DEAD_LETTERS));
+        await(dead.replayTo(QUEUE));
+
+        assertThat(dead.entry().deadLetterReason()).isEqualTo("TTLExpiredException");
+        assertThat(dead.message().expiresAt()).isNull();
+        assertThat(text(receiveOne(source))).isEqualTo("stale");
+    }
+
+    @Test
     void browsingPagesThroughEveryMessageOnce() {
         broker.create(QUEUE).fill(DEAD_LETTERS, 700, i -> BrokerMessage.of("x".repeat(2000)));
         var transport = connect();
