@@ -15,6 +15,10 @@
   <name>Quayhand test kit</name>
   <description>A JUnit 5 extension that runs handlers on the real engine, with in-memory queues and virtual time.</description>
 
+  <properties>
+    <module.name>dev.quayhand.testing</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.quayhand</groupId>

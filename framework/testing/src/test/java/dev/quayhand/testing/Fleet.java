@@ -42,6 +42,7 @@ final class Fleet implements AutoCloseable {
 
     long requests;
     int crashes;
+    private int podsStarted;
 
     Fleet(Service kind, long seed) {
         random = new SplittableRandom(seed);
@@ -87,6 +88,7 @@ final class Fleet implements AutoCloseable {
         final VirtualWorker worker;
 
         private final Function<Pod, Object> handlers;
+        private final int number = ++podsStarted;
         private Transport transport;
 
         private Pod(Function<Pod, Object> handlers) {
@@ -135,6 +137,11 @@ final class Fleet implements AutoCloseable {
             process.kill();
             pods.remove(this);
             time.execute(transport::close);
+        }
+
+        @Override
+        public String toString() {
+            return "pod-" + number;
         }
 
         HandlerStatus status() {

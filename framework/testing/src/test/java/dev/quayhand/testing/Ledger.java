@@ -18,6 +18,8 @@ final class Ledger {
     /** How many different messages must fail in a row for an outage to count as detectable. */
     private static final int DETECTABLE = 8;
 
+    private static final boolean REPLAYING = Long.getLong("seeds", 0) == 1;
+
     enum Promise {
         NOTHING_IS_LOST,
         ONE_HOLDER,
@@ -98,6 +100,13 @@ final class Ledger {
         }
     }
 
+    /** Tells the story of a run, when a single seed is replayed. */
+    void trace(Pod pod, String event, Object subject) {
+        if (REPLAYING) {
+            System.out.printf("%9.3f %s %s %s%n", fleet.time.now() / 1e9, pod, event, subject);
+        }
+    }
+
     void onDelivered(String id, String text) {
         require(
                 running.stream()
@@ -110,6 +119,7 @@ final class Ledger {
     }
 
     void onStart(Pod pod, Item item, Message<Integer> message) {
+        trace(pod, "starts attempt " + message.attempt() + " of", item);
         item.runs++;
         lastRunBy.put(message.id(), pod);
         Item previous = item.previousInSession;
@@ -123,6 +133,7 @@ final class Ledger {
     }
 
     void onSuccess(Pod pod, Item item) {
+        trace(pod, "succeeds with", item);
         item.succeeded = true;
         newFailuresInARow.remove(pod);
         detected.getOrDefault(pod, List.of()).stream()
@@ -132,6 +143,7 @@ final class Ledger {
 
     /** A message has failed on its own, not as one of a batch. */
     void onFailure(Pod pod, Message<Integer> message) {
+        trace(pod, "fails with", items.get(message.body().toString()));
         boolean isNew = everFailed
                 .computeIfAbsent(pod, key -> new HashSet<>())
                 .add(message.body().toString());
@@ -140,8 +152,12 @@ final class Ledger {
         }
     }
 
+    Pod lastToRun(String id) {
+        return lastRunBy.get(id);
+    }
+
     /** Checks one poison record of a message. */
-    void onPoisoned(Item item, Cause cause) {
+    void onPoisoned(Pod pod, Item item, Cause cause) {
         if (item.kind.isBad() || item.failedByItself) {
             return;
         }
@@ -149,7 +165,7 @@ final class Ledger {
         // The cause's time is the worker's estimate of the service's clock.
         boolean quietOutage = cause.reason() == Cause.Reason.FAILED
                 && item.failedInAnOutage
-                && detected.getOrDefault(lastRunBy.get(cause.messageId()), List.of()).stream()
+                && detected.getOrDefault(pod, List.of()).stream()
                         .noneMatch(period -> period[0].plusSeconds(3).isBefore(cause.poisonedAt())
                                 && (period[1] == null
                                         || period[1].minusSeconds(3).isAfter(cause.poisonedAt())));

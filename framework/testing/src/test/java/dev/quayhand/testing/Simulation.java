@@ -189,7 +189,7 @@ final class Simulation {
         List<Poisoned> poisoned = fleet.service.poisoned("jobs");
         for (Poisoned dead : poisoned) {
             Item item = ledger.items.get(dead.text());
-            ledger.onPoisoned(item, dead.cause());
+            ledger.onPoisoned(ledger.lastToRun(dead.cause().messageId()), item, dead.cause());
         }
         ledger.onEnd(idle, poisoned.stream().map(Poisoned::text).toList());
     }
@@ -255,6 +255,12 @@ final class Simulation {
                 throw e;
             } finally {
                 ledger.running.removeAll(runs);
+                if (witness != null) {
+                    batch.messages().stream()
+                            .filter(Message::isCancelled)
+                            .map(Message::id)
+                            .forEach(witness::onCancelled);
+                }
             }
         }
 

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** {@code -Dseeds=100000} runs more worlds, and {@code -Dseeds=1 -DfirstSeed=N} replays one. */
+/** {@code -Dseeds=100000} runs more worlds, and {@code -Dseeds=1 -DfirstSeed=N} replays one and tells its story. */
 class SimulationTest {
     private static final long SEEDS = Long.getLong("seeds", 300);
     private static final long FIRST_SEED = Long.getLong("firstSeed", 0);

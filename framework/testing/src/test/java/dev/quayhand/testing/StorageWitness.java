@@ -22,8 +22,9 @@ final class StorageWitness {
     private final Ledger ledger;
     private final MemoryQueues storage;
     private final Map<String, Item> itemById = new HashMap<>();
+    private final Map<String, Pod> senders = new HashMap<>();
 
-    /** Who holds a trial message whose count the next crash would raise to that of a culprit. */
+    /** Who holds a trial message that no fault has touched, and whose count a crash would raise. */
     private final Map<String, Pod> suspects = new HashMap<>();
 
     StorageWitness(Ledger ledger, MemoryQueues storage) {
@@ -32,13 +33,19 @@ final class StorageWitness {
     }
 
     QueueService wire(Pod pod) {
-        return new AtWorker(ForwardingQueues.over(pod.network, new AtService(pod)));
+        return new AtWorker(pod, ForwardingQueues.over(pod.network, new AtService(pod)));
     }
 
     /** A message halts this pod, so any other suspect that it holds has no bad luck to plead. */
     void onHalt(Pod pod) {
+        ledger.trace(pod, "halts", "");
         suspects.forEach((id, holder) -> itemById.get(id).suspiciousDeliveries -= holder.equals(pod) ? 1 : 0);
         suspects.values().removeIf(pod::equals);
+    }
+
+    /** Its lease was lost to an injected fault, so its count rises whatever happens next. */
+    void onCancelled(String id) {
+        suspects.remove(id);
     }
 
     void onEnd(boolean idle) {
@@ -48,7 +55,7 @@ final class StorageWitness {
         for (String text : storage.texts("jobs-causes")) {
             CauseRecord.parse(text).ifPresent(found -> {
                 Item item = itemById.get(found.cause().messageId());
-                ledger.onPoisoned(item, found.cause());
+                ledger.onPoisoned(senders.get(text), item, found.cause());
                 explained.add(item);
             });
         }
@@ -65,6 +72,10 @@ final class StorageWitness {
         }
     }
 
+    private static boolean isSuspect(String queue, Entry entry) {
+        return queue.equals("jobs-trial") && (entry.dequeueCount() == 2 || entry.dequeueCount() == 3);
+    }
+
     private final class AtService extends ForwardingQueues {
         private final Pod pod;
 
@@ -75,6 +86,9 @@ final class StorageWitness {
 
         @Override
         public CompletableFuture<Sent> send(String queue, String text, Duration delay, Duration timeToLive) {
+            senders.put(text, pod);
+            ledger.trace(
+                    pod, "stores in " + queue, ledger.items.containsKey(text) ? ledger.items.get(text) : "a record");
             ledger.require(
                     !QUEUES.contains(queue) || ledger.items.containsKey(text),
                     Promise.NO_ENVELOPE,
@@ -93,14 +107,12 @@ final class StorageWitness {
 
         private void onDelivered(String queue, Entry entry) {
             Item item = ledger.items.get(entry.text());
+            ledger.trace(pod, "is sent delivery " + entry.dequeueCount() + " from " + queue + " of", item);
             itemById.put(entry.id(), item);
             ledger.onDelivered(entry.id(), entry.text());
             suspects.remove(entry.id());
-            if (item != null
-                    && queue.equals("jobs-trial")
-                    && (entry.dequeueCount() == 2 || entry.dequeueCount() == 3)) {
+            if (item != null && isSuspect(queue, entry)) {
                 item.suspiciousDeliveries++;
-                suspects.put(entry.id(), pod);
             }
         }
 
@@ -125,8 +137,21 @@ final class StorageWitness {
         /** Receipts that are in a call now, or that this worker knows to be replaced. */
         private final Set<String> unusable = new HashSet<>();
 
-        AtWorker(QueueService next) {
+        private final Pod pod;
+
+        AtWorker(Pod pod, QueueService next) {
             super(next);
+            this.pod = pod;
+        }
+
+        @Override
+        public CompletableFuture<List<Leased>> receive(String queue, int max, Duration lease) {
+            return super.receive(queue, max, lease).thenApply(all -> {
+                all.stream()
+                        .filter(leased -> isSuspect(queue, leased.entry()))
+                        .forEach(leased -> suspects.put(leased.entry().id(), pod));
+                return all;
+            });
         }
 
         @Override
@@ -156,6 +181,7 @@ final class StorageWitness {
             return call.get().whenComplete((result, failure) -> {
                 if (failure != null) {
                     unusable.remove(receipt);
+                    suspects.remove(id);
                 }
             });
         }
