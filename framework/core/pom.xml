@@ -15,6 +15,10 @@
   <name>Quayhand core</name>
   <description>The API, the engine and the transport interface.</description>
 
+  <properties>
+    <module.name>dev.quayhand</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
