@@ -1,0 +1,99 @@
+package dev.quayhand.docs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.quayhand.config.HandlerSettings;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Keeps the manual true to the code. */
+class DocsTest {
+    private static final Path ROOT = Path.of("..");
+    private static final Pattern JAVA_BLOCK = Pattern.compile("```java\\R(.*?)```", Pattern.DOTALL);
+    private static final Pattern GAP = Pattern.compile("^\\s*\\.\\.\\.\\s*$", Pattern.MULTILINE);
+    private static final Pattern LOCAL_LINK = Pattern.compile("]\\((?!https?:)([^)#]+)[^)]*\\)");
+    private static final List<String> SOURCES =
+            files(".java").stream().map(DocsTest::read).map(DocsTest::squeezed).toList();
+
+    static List<Path> pages() {
+        return files(".md");
+    }
+
+    @ParameterizedTest
+    @MethodSource("pages")
+    void everyJavaExampleIsAnExcerptOfCompiledCode(Path page) {
+        assertThat(groups(JAVA_BLOCK, page)).allMatch(example -> {
+            List<String> parts =
+                    GAP.splitAsStream(example).map(DocsTest::squeezed).toList();
+            return SOURCES.stream().anyMatch(source -> parts.stream().allMatch(source::contains));
+        });
+    }
+
+    @ParameterizedTest
+    @MethodSource("pages")
+    void everyLocalLinkLeadsSomewhere(Path page) {
+        assertThat(groups(LOCAL_LINK, page)).allMatch(target -> Files.exists(page.resolveSibling(target)));
+    }
+
+    @Test
+    void readmeListsEveryPage() {
+        assertThat(pages())
+                .filteredOn(page -> page.startsWith(ROOT.resolve("docs")))
+                .isNotEmpty()
+                .allSatisfy(page -> assertThat(read(ROOT.resolve("README.md"))).contains("docs/" + page.getFileName()));
+    }
+
+    @Test
+    void settingsPageHasEveryAttribute() {
+        assertThat(HandlerSettings.OVERRIDABLE)
+                .allSatisfy(
+                        attribute -> assertThat(read(Path.of("settings.md"))).contains("| `" + attribute + "` |"));
+    }
+
+    private static List<String> groups(Pattern pattern, Path page) {
+        return pattern.matcher(read(page))
+                .results()
+                .map(match -> match.group(1))
+                .toList();
+    }
+
+    private static String squeezed(String code) {
+        return code.replaceAll("\\s+", "");
+    }
+
+    private static List<Path> files(String ending) {
+        return filesIn(ROOT).filter(file -> file.toString().endsWith(ending)).toList();
+    }
+
+    /** Leaves out build output, which other modules may be writing. */
+    private static Stream<Path> filesIn(Path path) {
+        if (!Files.isDirectory(path)) {
+            return Stream.of(path);
+        }
+        try (Stream<Path> children = Files.list(path)) {
+            return children
+                    .filter(child -> !child.getFileName().toString().matches("target|node_modules|\\.git"))
+                    .toList()
+                    .stream()
+                    .flatMap(DocsTest::filesIn);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static String read(Path file) {
+        try {
+            return Files.readString(file);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
