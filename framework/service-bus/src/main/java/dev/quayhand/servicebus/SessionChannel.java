@@ -25,11 +25,11 @@ import reactor.core.scheduler.Schedulers;
  */
 final class SessionChannel implements Channel {
     /** A request for a session cannot be withdrawn, and the SDK repeats it until it succeeds. */
-    private static final int MAX_ACCEPTING = 16;
+    private static final int MAX_ACCEPTING = 64;
 
     /** Closing a session's client blocks until the service answers. */
     private static final Scheduler CLOSER =
-            Schedulers.newBoundedElastic(8, Integer.MAX_VALUE, "quayhand-bus-close", 10, true);
+            Schedulers.newBoundedElastic(32, Integer.MAX_VALUE, "quayhand-bus-close", 10, true);
 
     private final PushedSource source;
     private final ServiceBusSessionReceiverAsyncClient acceptor;
