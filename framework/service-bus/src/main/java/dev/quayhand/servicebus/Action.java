@@ -8,7 +8,8 @@ enum Action {
     SETTLE("settle a message of", "Listen", "Receiver"),
     SEND("send to", "Send", "Sender"),
     COUNT("count the messages of", "Manage", "Owner"),
-    CREATE("create", "Manage", "Owner");
+    CREATE("create", "Manage", "Owner"),
+    DELETE("delete", "Manage", "Owner");
 
     final String verb;
     final String grant;

@@ -1,6 +1,7 @@
 package dev.quayhand.servicebus;
 
 import com.azure.core.exception.ResourceExistsException;
+import com.azure.core.exception.ResourceNotFoundException;
 import com.azure.core.http.policy.FixedDelayOptions;
 import com.azure.core.http.policy.HttpPipelinePolicy;
 import com.azure.core.http.policy.RetryOptions;
@@ -9,6 +10,7 @@ import com.azure.messaging.servicebus.administration.ServiceBusAdministrationAsy
 import com.azure.messaging.servicebus.administration.models.CreateQueueOptions;
 import com.azure.messaging.servicebus.administration.models.CreateSubscriptionOptions;
 import com.azure.messaging.servicebus.administration.models.CreateTopicOptions;
+import dev.quayhand.ConfigurationException;
 import dev.quayhand.Depth;
 import dev.quayhand.EntityOptions;
 import java.time.Duration;
@@ -18,7 +20,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
-/** Counts and creation, through the administration client, which is built when it is first needed. */
+/** Counts, creation and deletion, through the administration client, which is built when it is first needed. */
 final class Administration {
     private final Namespace namespace;
     private @Nullable ServiceBusAdministrationAsyncClient client;
@@ -77,6 +79,20 @@ final class Administration {
         return ensure(path, () -> client().createTopic(parent, topic(options)))
                 .thenCompose(topic ->
                         ensure(path, () -> client().createSubscription(parent, path.subscription(), subscription)));
+    }
+
+    CompletableFuture<Void> delete(EntityPath path) {
+        if (path.deadLetters()) {
+            throw new ConfigurationException("'" + path + "' is a dead-letter queue, which cannot be deleted.");
+        }
+        // The request for a queue and for a topic is the same.
+        return call(
+                Action.DELETE,
+                path,
+                () -> (path.subscription() == null
+                                ? client().deleteQueue(path.parent())
+                                : client().deleteSubscription(path.parent(), path.subscription()))
+                        .onErrorComplete(ResourceNotFoundException.class));
     }
 
     private CompletableFuture<Void> ensure(EntityPath path, Supplier<Mono<?>> creation) {

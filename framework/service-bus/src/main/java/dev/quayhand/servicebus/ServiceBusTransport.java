@@ -180,6 +180,11 @@ public final class ServiceBusTransport implements Transport {
         return withPath(queue, path -> administration.create(path, options));
     }
 
+    /** Deletes a queue, a subscription, or a topic with its subscriptions, and all their messages, if it exists. */
+    public CompletableFuture<Void> delete(String name) {
+        return withPath(name, administration::delete);
+    }
+
     private <T> CompletableFuture<T> withPath(String name, Function<EntityPath, CompletableFuture<T>> call) {
         return CompletableFuture.completedFuture(name)
                 .thenApply(namespace::path)

@@ -119,6 +119,22 @@ class StartupIT extends BrokerTestBase {
     }
 
     @Test
+    void deletesWhatIsNamedAndNothingElse() {
+        broker.create(QUEUE).create(SUBSCRIPTION).create("events/subscriptions/mail");
+        var transport = connect();
+
+        assertThatThrownBy(() -> await(transport.delete(DEAD_LETTERS))).isInstanceOf(ConfigurationException.class);
+        await(transport.delete(SUBSCRIPTION));
+        assertFails(transport.depth(SUBSCRIPTION), Kind.NOT_FOUND);
+        assertThat(await(transport.depth("events/subscriptions/mail")).active()).isZero();
+        await(transport.delete("events"));
+        await(transport.delete("events"));
+
+        assertFails(transport.depth("events/subscriptions/mail"), Kind.NOT_FOUND);
+        assertThat(await(transport.depth(QUEUE)).active()).isZero();
+    }
+
+    @Test
     void entraIdTokenIsFetchedOnceAndServesEveryKindOfCall() {
         broker.create(QUEUE).acceptToken("a-token", Right.MANAGE);
         var scopes = new CopyOnWriteArrayList<String>();
