@@ -75,7 +75,7 @@ public final class EventLoop implements Scheduler, AutoCloseable {
 
     private void sleep() {
         sleeping = true;
-        if (tasks.isEmpty()) {
+        if (tasks.isEmpty() && !closed) {
             LockSupport.parkNanos(timers.nextDue() - now());
         }
         sleeping = false;

@@ -12,6 +12,8 @@ import dev.quayhand.QueueHandler;
 import dev.quayhand.Queues;
 import dev.quayhand.Settings;
 import dev.quayhand.Worker;
+import dev.quayhand.spi.ConnectionSpec;
+import dev.quayhand.spi.polled.PolledTransport;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -115,6 +117,24 @@ class WorkerTest {
                 .hasMessageContainingAll("'jobs'", "does not exist")
                 .hasNoCause()
                 .satisfies(e -> assertThat(e.getStackTrace()).isEmpty());
+    }
+
+    @Test
+    void closedWorkerLeavesNoThreadThatKeepsTheJvmAlive() throws InterruptedException {
+        var engineThread = new CompletableFuture<Thread>();
+        Settings watched = settings.withTransportDecorator(transport -> new PolledTransport(
+                "watched",
+                new ForwardingQueues(storage) {
+                    @Override
+                    public CompletableFuture<List<Entry>> peek(String queue, int max) {
+                        engineThread.complete(Thread.currentThread());
+                        return super.peek(queue, max);
+                    }
+                },
+                ConnectionSpec.of("")));
+        Worker.of(single(message -> {})).settings(watched).start().close();
+
+        assertThat(engineThread.join().join(PATIENCE)).isTrue();
     }
 
     @Test
