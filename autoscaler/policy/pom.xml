@@ -15,6 +15,10 @@
   <name>Quayhand autoscaler policy</name>
   <description>The ScalingPolicy model and the pure scaling decision.</description>
 
+  <properties>
+    <module.name>dev.quayhand.autoscaler.policy</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>

@@ -21,6 +21,9 @@ public record Policy(
         boolean observeOnly,
         int workerPort) {
 
+    /** The largest replica count that a policy may name. */
+    public static final int MOST_REPLICAS = 100_000;
+
     /**
      * Checks a spec.
      *
@@ -28,6 +31,26 @@ public record Policy(
      */
     public static Policy of(ScalingPolicySpec spec) {
         return new PolicyReader().read(spec);
+    }
+
+    /** This policy with other bounds, and one wait target for all of its queues. */
+    public Policy retargeted(Duration maxWait, int min, int max) {
+        List<Queue> waiting = queues.stream()
+                .map(queue -> new Queue(queue.name(), queue.entities(), new MaxWait(maxWait)))
+                .toList();
+        return new Policy(
+                target,
+                waiting,
+                min,
+                max,
+                scaleUp,
+                scaleDown,
+                schedules,
+                fallback,
+                paused,
+                pausedReplicas,
+                observeOnly,
+                workerPort);
     }
 
     /**

@@ -1,5 +1,6 @@
 package dev.quayhand.autoscaler.policy;
 
+import static dev.quayhand.autoscaler.policy.Policy.MOST_REPLICAS;
 import static java.util.Objects.requireNonNullElse;
 
 import com.cronutils.model.CronType;
@@ -22,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns one spec into a {@link Policy}, or into the list of its faults. */
 final class PolicyReader {
-    private static final int MOST_REPLICAS = 100_000;
     private static final Duration DEFAULT_PERIOD = Duration.ofMinutes(1);
     private static final CronParser CRON = new CronParser(CronDefinitionBuilder.instanceDefinitionFor(CronType.UNIX));
     private static final String CRON_FIX = "Write minute, hour, day, month and weekday, such as \"0 8 * * MON-FRI\".";

@@ -1,0 +1,137 @@
+package dev.quayhand.autoscaler.simulator;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a trace's rows keep their time and count. A column that is absent is -1.
+ *
+ * @param date a column of dates, if the time column holds only times of day
+ * @param unit the seconds in one unit of a plain number in the time column
+ * @param mayHideCounts whether no column is named as a count, although one holds numbers
+ */
+record TraceColumns(int time, int date, int count, double unit, boolean mayHideCounts) {
+    private static final int ABSENT = -1;
+    private static final double DAY = 86_400;
+
+    /** Spreadsheets number days from the end of 1899; this is 1 January 1970. */
+    private static final double SPREADSHEET_EPOCH = 25_569;
+
+    private static final Pattern TIME =
+            Pattern.compile("(t|ts|ms|secs?|seconds?|minutes?|hours?|offset)\\b.*|.*time.*|.*[_ ]at");
+    private static final Pattern DATE = Pattern.compile("date.*|day");
+    private static final Pattern NO_DATA = Pattern.compile("|--?");
+
+    /** Best first: Azure Monitor's Total is the messages, and its Count only the samples. */
+    private static final List<Pattern> COUNTS = List.of(
+            Pattern.compile("arrivals?\\b.*"),
+            Pattern.compile("(total|sum)(_.*)?|.*\\((sum|total)\\).*|incoming ?messages.*"),
+            Pattern.compile("(.*[ _])?(count_?|messages|requests)|n|value"));
+
+    /** The columns, if {@code row} is the first with data and {@code header} the row above it. */
+    static @Nullable TraceColumns find(List<String> header, List<String> row, @Nullable String countColumn) {
+        List<String> names =
+                header.stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
+        int date = first(names, DATE, row);
+        int named = first(names, TIME, row);
+        int firstFilled = (int) row.stream().takeWhile(String::isEmpty).count();
+        int time = named != ABSENT ? named : date != ABSENT ? date : firstFilled;
+        if (!Cells.looksLikeTime(row.get(time))) {
+            return null;
+        }
+        int[] numeric = IntStream.range(0, row.size())
+                .filter(column -> column != time && Cells.looksLikeNumber(row.get(column)))
+                .toArray();
+        boolean bare = numeric.length == 1
+                && (numeric[0] >= names.size() || names.get(numeric[0]).isEmpty());
+        int count = countColumn != null ? chosen(names, countColumn) : bare ? numeric[0] : byName(names, time);
+        return new TraceColumns(
+                time,
+                date != time && !Cells.hasDate(row.get(time)) ? date : ABSENT,
+                count,
+                unit(time < names.size() ? names.get(time) : "", row.get(time)),
+                countColumn == null && count == ABSENT && numeric.length > 0);
+    }
+
+    private static int first(List<String> names, Pattern pattern, List<String> row) {
+        return IntStream.range(0, Math.min(names.size(), row.size()))
+                .filter(column -> pattern.matcher(names.get(column)).matches() && Cells.looksLikeTime(row.get(column)))
+                .findFirst()
+                .orElse(ABSENT);
+    }
+
+    private static int chosen(List<String> names, String name) {
+        int column = names.indexOf(name.toLowerCase(Locale.ROOT));
+        if (column == ABSENT && !name.equals("none")) {
+            throw new InputException(
+                    "no column is headed '" + name + "'. Pass --count-column with one of " + names + ".");
+        }
+        return column;
+    }
+
+    private static int byName(List<String> names, int time) {
+        for (Pattern pattern : COUNTS) {
+            List<String> matches = IntStream.range(0, names.size())
+                    .filter(column -> column != time)
+                    .mapToObj(names::get)
+                    .filter(pattern.asMatchPredicate())
+                    .toList();
+            if (matches.size() > 1) {
+                throw new InputException(
+                        "any of " + matches + " may count the messages. Choose one with --count-column.");
+            }
+            if (matches.size() == 1) {
+                return names.indexOf(matches.getFirst());
+            }
+        }
+        return ABSENT;
+    }
+
+    private static double unit(String name, String sample) {
+        if (name.matches("(.*[^a-z])?(ms|millis.*)\\)?") || sample.matches("[0-9]{13}")) {
+            return 0.001;
+        }
+        if (name.matches(".*(date|time).*") && sample.matches("[45][0-9]{4}([.,][0-9]+)?")) {
+            return DAY;
+        }
+        return name.contains("minute") ? 60 : name.contains("hour") ? 3600 : 1;
+    }
+
+    boolean counted() {
+        return count != ABSENT;
+    }
+
+    /** Seconds since 1970, or since the start for a trace without dates. */
+    double second(List<String> row, Cells cells) {
+        String text = cell(row, time);
+        if (!Cells.looksLikeNumber(text)) {
+            return cells.timestamp(date == ABSENT ? text : cell(row, date) + " " + text);
+        }
+        double number = cells.number(text);
+        return unit == DAY ? Math.rint((number - SPREADSHEET_EPOCH) * DAY) : number * unit;
+    }
+
+    double count(List<String> row, Cells cells) {
+        if (!counted()) {
+            return 1;
+        }
+        // Azure Monitor leaves a gap where nothing was recorded.
+        String text = cell(row, count);
+        double messages = NO_DATA.matcher(text).matches() ? 0 : cells.number(text);
+        if (messages != Math.rint(messages)) {
+            throw new InputException(
+                    "'" + text + "' is not a whole number of messages. Export sums, not averages or rates.");
+        }
+        return messages;
+    }
+
+    private static String cell(List<String> row, int column) {
+        if (column >= row.size()) {
+            throw new InputException("the row has no column " + (column + 1) + ". Complete it or remove it.");
+        }
+        return row.get(column);
+    }
+}
