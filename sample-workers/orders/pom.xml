@@ -1,0 +1,28 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.quayhand</groupId>
+    <artifactId>quayhand-samples</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>quayhand-sample-orders</artifactId>
+  <name>Quayhand sample: orders</name>
+  <description>Batches of orders into an embedded SQL database, idempotently.</description>
+
+  <properties>
+    <jib.container.mainClass>dev.quayhand.samples.orders.Orders</jib.container.mainClass>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <version>2.5.252</version>
+    </dependency>
+  </dependencies>
+</project>
