@@ -1,0 +1,96 @@
+package dev.quayhand.chaos;
+
+import dev.quayhand.fixtures.net.Fault;
+import dev.quayhand.fixtures.net.FaultProxy;
+import dev.quayhand.fixtures.servicebus.BrokerMessage;
+import dev.quayhand.fixtures.servicebus.Counts;
+import dev.quayhand.fixtures.servicebus.EntitySettings;
+import dev.quayhand.fixtures.servicebus.ServiceBusBroker;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+
+/** Service Bus, on the test broker. MaxDeliveryCount stays at its default, and every lost lock counts towards it. */
+final class BusService implements Service {
+    private static final int SESSIONS = 32;
+
+    private final ServiceBusBroker broker = ServiceBusBroker.start();
+
+    @Override
+    public int port() {
+        return broker.port();
+    }
+
+    @Override
+    public List<Lane> lanes() {
+        return List.of(Lane.values());
+    }
+
+    @Override
+    public void create(List<Lane> lanes, Duration lease) {
+        EntitySettings settings = EntitySettings.DEFAULTS.withLockDuration(lease);
+        lanes.forEach(lane -> broker.create(lane.queue(), lane == Lane.SESSIONS ? settings.withSessions() : settings));
+    }
+
+    @Override
+    public Map<String, String> environment(int port) {
+        return Map.of("QUAYHAND_CONNECTION", broker.connectionStringVia(port));
+    }
+
+    @Override
+    public void send(Lane lane, int count, IntFunction<Job> jobs) {
+        broker.fill(lane.queue(), count, index -> {
+            Job job = jobs.apply(index);
+            var message = BrokerMessage.of(job.text());
+            return lane == Lane.SESSIONS ? message.withSessionId("s" + (job.id() % SESSIONS)) : message;
+        });
+    }
+
+    @Override
+    public long remaining(Lane lane) {
+        Counts counts = broker.counts(lane.queue());
+        return counts.active() + counts.scheduled();
+    }
+
+    @Override
+    public long visible(Lane lane) {
+        Counts counts = broker.counts(lane.queue());
+        return counts.active() - counts.locked();
+    }
+
+    @Override
+    public long delivered(Lane lane) {
+        return broker.counts(lane.queue()).delivered();
+    }
+
+    @Override
+    public List<String> remainingTexts(Lane lane) {
+        return texts(lane.queue());
+    }
+
+    @Override
+    public List<String> poisonedTexts(Lane lane) {
+        return texts(lane.queue() + "/$deadletterqueue");
+    }
+
+    /** Rarer than on HTTP, since each costs a connection with every lock that it holds. */
+    @Override
+    public Map<Fault, Double> backgroundFaults() {
+        return Map.of(Fault.RESET, 0.0002, Fault.LOST_REPLY, 0.0002, Fault.HANG, 0.00005);
+    }
+
+    @Override
+    public void setBusy(FaultProxy proxy, boolean busy) {
+        broker.throttle(busy ? 0 : Integer.MAX_VALUE);
+    }
+
+    private List<String> texts(String path) {
+        return broker.messages(path).stream().map(BrokerMessage::body).toList();
+    }
+
+    @Override
+    public void close() {
+        broker.close();
+    }
+}

@@ -1,0 +1,122 @@
+package dev.quayhand.chaos;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** The command behind {@code framework/chaos/run}. */
+@Command(
+        name = "framework/chaos/run",
+        sortOptions = false,
+        description = "Puts real worker processes through a scenario, on loopback, and accounts for every message. "
+                + "Exits with 1 on a violation or a missed target.")
+public final class ChaosCommand implements Callable<Integer> {
+    private static final String STORAGE = "storage-queue";
+    private static final String BUS = "service-bus";
+    private static final Map<String, Supplier<Service>> SERVICES =
+            Map.of(STORAGE, StorageService::new, BUS, BusService::new);
+
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "SCENARIO",
+            defaultValue = "storm",
+            description = "storm (the default), restarts, halt, silence, cpu, drain or memory")
+    String name = "";
+
+    @Option(
+            names = "--transport",
+            paramLabel = "NAME",
+            description = "storage-queue or service-bus. By default, one after the other.")
+    @Nullable
+    String transport;
+
+    @Option(names = "--messages", paramLabel = "N", description = "For storm (100,000) and memory (10,000,000).")
+    @Nullable
+    Integer messages;
+
+    @Option(names = "--seed", paramLabel = "N", description = "Repeats the messages and faults of an earlier run.")
+    long seed = ThreadLocalRandom.current().nextInt(1_000_000);
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Shows this help.")
+    boolean help;
+
+    @Spec
+    @Nullable
+    CommandSpec spec;
+
+    public static void main(String[] args) {
+        System.exit(new CommandLine(new ChaosCommand()).execute(args));
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        Scenario scenario = scenario();
+        Path runs = Files.createDirectories(Path.of(System.getProperty("chaos.runs", "target/runs")));
+        boolean passed = true;
+        for (String each : transports()) {
+            Path folder = Files.createTempDirectory(runs, name + "-" + each + "-");
+            System.out.printf("%n%s on %s, seed %d%nJournal and logs: %s%n", name, each, seed, folder);
+            try (Service service = Objects.requireNonNull(SERVICES.get(each)).get()) {
+                Report report = Stage.run(scenario, service, folder);
+                System.out.println(report);
+                passed &= report.passed();
+            }
+        }
+        return passed ? 0 : 1;
+    }
+
+    private Scenario scenario() {
+        if (messages != null && (messages < 1000 || !List.of("storm", "memory").contains(name))) {
+            throw usage("--messages must be 1000 or more, and applies only to storm and memory");
+        }
+        return switch (name) {
+            case "storm" -> {
+                int count = Objects.requireNonNullElse(messages, 100_000);
+                yield new Storm(seed, count, Math.max(5, count / 2000), 3, Duration.ofSeconds(5));
+            }
+            case "restarts" -> new RollingRestarts(20);
+            case "halt" -> new HaltingMessage(5, Duration.ofSeconds(5));
+            case "silence" -> new Silence(seed, Duration.ofSeconds(10), 3);
+            case "cpu" -> new BusyCores(Duration.ofSeconds(5), Duration.ofSeconds(15));
+            case "drain" -> new Drain(Duration.ofSeconds(5));
+            case "memory" -> new LongHaul(Objects.requireNonNullElse(messages, 10_000_000), 1_000_000);
+            default -> throw usage("There is no scenario '" + name + "'");
+        };
+    }
+
+    private List<String> transports() {
+        boolean storageOnly = name.equals("halt");
+        if (transport == null) {
+            return storageOnly ? List.of(STORAGE) : List.of(STORAGE, BUS);
+        }
+        if (!SERVICES.containsKey(transport)) {
+            throw usage("There is no transport '" + transport + "'");
+        }
+        if (storageOnly && transport.equals(BUS)) {
+            throw usage("halt runs only on storage-queue. On Service Bus, MaxDeliveryCount is the crash guard.");
+        }
+        return List.of(transport);
+    }
+
+    private ParameterException usage(String problem) {
+        return new ParameterException(Objects.requireNonNull(spec).commandLine(), problem);
+    }
+}

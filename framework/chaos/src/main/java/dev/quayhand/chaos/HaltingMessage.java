@@ -1,0 +1,39 @@
+package dev.quayhand.chaos;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/** One message halts the JVM while 31 others are running, and the worker is restarted each time. */
+record HaltingMessage(int maxAttempts, Duration lease) implements Scenario {
+    private static final int MESSAGES = 32;
+    private static final int KILLER = 16;
+
+    @Override
+    public boolean mayRepeat() {
+        return true;
+    }
+
+    @Override
+    public void play(Stage stage) {
+        Map<String, String> settings = Map.of(
+                "QUAYHAND_DEFAULTS_CONCURRENCY", Integer.toString(MESSAGES),
+                "QUAYHAND_DEFAULTS_MAX_ATTEMPTS", Integer.toString(maxAttempts));
+        stage.createQueues(List.of(Lane.SINGLE), lease);
+        stage.send(
+                Lane.SINGLE, MESSAGES, id -> id == KILLER ? new Job(id, Job.Kind.HALTING, 50) : Job.healthy(id, 150));
+        int crashes = 0;
+        while (true) {
+            WorkerProcess worker = stage.startWorker(settings);
+            stage.await("a crash or an empty queue", () -> worker.wasHalted() || stage.isEmpty());
+            if (!worker.wasHalted()) {
+                break;
+            }
+            stage.say(worker + " halted");
+            if (++crashes > maxAttempts + MESSAGES) {
+                throw new Abandoned("the message goes on crashing workers");
+            }
+        }
+        stage.report.figure("crashes", crashes);
+    }
+}

@@ -1,0 +1,139 @@
+package dev.quayhand.chaos;
+
+import dev.quayhand.chaos.Journal.Entry;
+import dev.quayhand.chaos.Journal.Event;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Accounts for every message: what was sent, against what handlers did and what the service holds at the end. */
+final class Ledger {
+    private static final Pattern ID = Pattern.compile("\\{\"id\":(\\d+),");
+
+    private final Map<Integer, String> badTexts = new HashMap<>();
+    private final BitSet succeeded = new BitSet();
+    private final Set<Integer> started = new HashSet<>();
+    private final Map<String, Integer> furthestInSession = new HashMap<>();
+    private final Set<String> disordered = new TreeSet<>();
+    private final Map<Integer, Long> runsByWorker = new HashMap<>();
+    private int sent;
+    private int completed;
+    private long repeated;
+
+    /**
+     * The account at the end. The lists hold job ids, or session ids.
+     *
+     * @param repeated successful runs beyond a message's first
+     * @param lost neither handled, nor poisoned unchanged, nor still in a queue
+     * @param stuck still in a queue
+     */
+    record Balance(
+            int sent,
+            int completed,
+            int rightlyPoisoned,
+            long repeated,
+            List<Integer> lost,
+            List<Integer> wronglyPoisoned,
+            List<Integer> stuck,
+            List<String> disorderedSessions) {}
+
+    void onSent(Job job) {
+        if (job.id() != sent) {
+            throw new IllegalArgumentException("Expected job " + sent + ", not " + job);
+        }
+        sent++;
+        if (job.isBad()) {
+            badTexts.put(job.id(), job.text());
+        }
+    }
+
+    void onEntry(Entry entry) {
+        if (entry.event() == Event.STARTED) {
+            started.add(entry.job());
+            return;
+        }
+        runsByWorker.merge(entry.worker(), 1L, Long::sum);
+        // A session may run its latest message again, but never an earlier one. Skipping one shows the same way.
+        if (!entry.session().isEmpty()
+                && furthestInSession.merge(entry.session(), entry.job(), Math::max) > entry.job()) {
+            disordered.add(entry.session());
+        }
+        if (entry.event() == Event.SUCCEEDED) {
+            if (succeeded.get(entry.job())) {
+                repeated++;
+            } else {
+                succeeded.set(entry.job());
+                completed++;
+            }
+        }
+    }
+
+    int sent() {
+        return sent;
+    }
+
+    int bad() {
+        return badTexts.size();
+    }
+
+    /** How many different messages have succeeded. */
+    int completed() {
+        return completed;
+    }
+
+    /** Whether this job or a later one has succeeded. */
+    boolean hasReached(long job) {
+        return succeeded.length() > job;
+    }
+
+    /** How many different long jobs have started. */
+    int started() {
+        return started.size();
+    }
+
+    long runsBy(int worker) {
+        return runsByWorker.getOrDefault(worker, 0L);
+    }
+
+    /** Closes the account, given the texts in the poison queues and those still in the work queues. */
+    Balance balance(List<String> poisoned, List<String> remaining) {
+        var rightly = new BitSet();
+        var wrongly = new BitSet();
+        for (String text : poisoned) {
+            Matcher start = ID.matcher(text);
+            int id = start.lookingAt() ? Integer.parseInt(start.group(1)) : -1;
+            if (text.equals(badTexts.get(id))) {
+                rightly.set(id);
+            } else if (id >= 0 && !badTexts.containsKey(id)) {
+                wrongly.set(id);
+            }
+        }
+        var stuck = new BitSet();
+        remaining.stream()
+                .map(ID::matcher)
+                .filter(Matcher::lookingAt)
+                .forEach(start -> stuck.set(Integer.parseInt(start.group(1))));
+        var lost = new BitSet();
+        lost.set(0, sent);
+        List.of(succeeded, rightly, wrongly, stuck).forEach(lost::andNot);
+        return new Balance(
+                sent,
+                completed,
+                rightly.cardinality(),
+                repeated,
+                ids(lost),
+                ids(wrongly),
+                ids(stuck),
+                List.copyOf(disordered));
+    }
+
+    private static List<Integer> ids(BitSet set) {
+        return set.stream().boxed().toList();
+    }
+}

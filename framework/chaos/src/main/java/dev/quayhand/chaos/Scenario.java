@@ -1,0 +1,11 @@
+package dev.quayhand.chaos;
+
+/** Something to put workers through. Afterwards the stage waits for empty queues and balances the ledger. */
+interface Scenario {
+    void play(Stage stage);
+
+    /** Whether a message may succeed twice, as it must be allowed to after a crash or a lost lease. */
+    default boolean mayRepeat() {
+        return false;
+    }
+}

@@ -1,0 +1,178 @@
+package dev.quayhand.chaos;
+
+import dev.quayhand.fixtures.net.FaultProxy;
+import dev.quayhand.fixtures.process.ChildJvm;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/** What one run of a scenario works with. It is used from one thread, and keeps the ledger current while it waits. */
+final class Stage implements AutoCloseable {
+    /** How long a wait may go on with no further message completed. */
+    private static final Duration PATIENCE = Duration.ofMinutes(3);
+
+    private static final long TICK_NANOS = Duration.ofMillis(10).toNanos();
+
+    final Service service;
+    final FaultProxy proxy;
+    final Ledger ledger = new Ledger();
+    final Report report = new Report();
+
+    private final Path folder;
+    private final Journal journal;
+    private final List<WorkerProcess> workers = new ArrayList<>();
+    private final long startedAt = System.nanoTime();
+    private List<Lane> lanes = List.of();
+
+    private Stage(Service service, Path folder) throws IOException {
+        this.service = service;
+        this.folder = folder;
+        this.journal = new Journal(journalFile());
+        this.proxy = FaultProxy.to(service.port());
+    }
+
+    /** Plays a scenario, leaving the journal and the workers' logs in an empty folder. */
+    static Report run(Scenario scenario, Service service, Path folder) throws IOException {
+        try (var stage = new Stage(service, folder)) {
+            try {
+                scenario.play(stage);
+                stage.finish();
+            } catch (Abandoned e) {
+                stage.report.violation(String.valueOf(e.getMessage()));
+            }
+            stage.balance(scenario.mayRepeat());
+            return stage.report;
+        }
+    }
+
+    void createQueues(List<Lane> chosen, Duration lease) {
+        lanes = chosen;
+        service.create(chosen, lease);
+    }
+
+    /** Sends jobs, which are made from their ids, perhaps more than once. */
+    void send(Lane lane, int count, IntFunction<Job> jobs) {
+        int first = ledger.sent();
+        IntStream.range(first, first + count).mapToObj(jobs).forEach(ledger::onSent);
+        service.send(lane, count, index -> jobs.apply(first + index));
+    }
+
+    /** Tops each queue up to between one and two times this many healthy jobs. */
+    void keepBacklog(int count, int millis) {
+        for (Lane lane : lanes) {
+            if (service.remaining(lane) < count) {
+                send(lane, count, id -> Job.healthy(id, millis));
+            }
+        }
+    }
+
+    /** Starts a worker behind the proxy, with these variables. */
+    WorkerProcess startWorker(Map<String, String> settings) {
+        return startWorker(settings, ChildJvm.QUICK_START, proxy.port());
+    }
+
+    WorkerProcess startWorker(Map<String, String> settings, List<String> jvmOptions, int servicePort) {
+        int number = workers.size() + 1;
+        List<String> options = new ArrayList<>(jvmOptions);
+        options.addAll(ChaosWorker.options(journalFile(), number, lanes));
+        Map<String, String> environment = new HashMap<>(service.environment(servicePort));
+        environment.putAll(settings);
+        workers.add(new WorkerProcess(number, options, environment, folder.resolve("worker-" + number + ".log")));
+        return workers.getLast();
+    }
+
+    /** The workers that have not been told to stop, oldest first. */
+    List<WorkerProcess> serving() {
+        return workers.stream().filter(WorkerProcess::isServing).toList();
+    }
+
+    boolean hasWorked(WorkerProcess worker) {
+        return ledger.runsBy(worker.number) > 0;
+    }
+
+    boolean isEmpty() {
+        return lanes.stream().allMatch(lane -> service.remaining(lane) == 0);
+    }
+
+    /** Waits for a condition, and tells how long it took. */
+    Duration await(String what, BooleanSupplier condition) {
+        long from = System.nanoTime();
+        long progressAt = from;
+        int completed = ledger.completed();
+        for (observe(); !condition.getAsBoolean(); observe()) {
+            if (ledger.completed() > completed) {
+                completed = ledger.completed();
+                progressAt = System.nanoTime();
+            } else if (since(progressAt).compareTo(PATIENCE) > 0) {
+                throw new Abandoned("gave up waiting for " + what);
+            }
+            LockSupport.parkNanos(TICK_NANOS);
+        }
+        return since(from);
+    }
+
+    void pause(Duration time) {
+        long from = System.nanoTime();
+        await("a pause to end", () -> since(from).compareTo(time) >= 0);
+    }
+
+    void say(String what) {
+        System.out.printf(
+                "%5d s %12s done  %s%n", since(startedAt).toSeconds(), Report.count(ledger.completed()), what);
+    }
+
+    static Duration since(long nanoTime) {
+        return Duration.ofNanos(System.nanoTime() - nanoTime);
+    }
+
+    private void observe() {
+        journal.readNew(ledger::onEntry);
+        for (WorkerProcess worker : workers) {
+            if (worker.hasFailed()) {
+                throw new Abandoned(worker + " ended by itself; see its log");
+            }
+        }
+    }
+
+    private void finish() {
+        await("the queues to empty", this::isEmpty);
+        // A worker that is still starting has nothing to drain.
+        serving().stream().filter(worker -> !hasWorked(worker)).forEach(WorkerProcess::kill);
+        serving().forEach(WorkerProcess::terminate);
+        await("the workers to drain", () -> workers.stream().allMatch(WorkerProcess::hasEnded));
+    }
+
+    private void balance(boolean mayRepeat) {
+        workers.forEach(WorkerProcess::kill);
+        journal.readNew(ledger::onEntry);
+        report.add(
+                ledger.balance(texts(service::poisonedTexts), texts(service::remainingTexts)),
+                mayRepeat,
+                lanes.contains(Lane.SESSIONS));
+        report.figure("time", since(startedAt).toSeconds() + " s");
+    }
+
+    private List<String> texts(Function<Lane, List<String>> ofLane) {
+        return lanes.stream().map(ofLane).flatMap(List::stream).toList();
+    }
+
+    private Path journalFile() {
+        return folder.resolve("journal.csv");
+    }
+
+    @Override
+    public void close() throws IOException {
+        workers.forEach(WorkerProcess::kill);
+        proxy.close();
+        journal.close();
+    }
+}

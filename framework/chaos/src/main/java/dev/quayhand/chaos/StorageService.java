@@ -1,0 +1,100 @@
+package dev.quayhand.chaos;
+
+import dev.quayhand.fixtures.net.Fault;
+import dev.quayhand.fixtures.net.FaultProxy;
+import dev.quayhand.fixtures.storage.DevAccount;
+import dev.quayhand.fixtures.storage.QueueServer;
+import dev.quayhand.spi.ConnectionSpec;
+import dev.quayhand.spi.polled.QueueNames;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+
+/** Storage Queues, on the in-memory server. */
+final class StorageService implements Service {
+    final QueueServer server = QueueServer.start();
+
+    private Duration lease = ConnectionSpec.DEFAULT_LEASE;
+
+    @Override
+    public int port() {
+        return server.port();
+    }
+
+    @Override
+    public List<Lane> lanes() {
+        return List.of(Lane.SINGLE, Lane.BATCH);
+    }
+
+    @Override
+    public void create(List<Lane> lanes, Duration lease) {
+        this.lease = lease;
+        lanes.forEach(lane -> server.create(lane.queue()));
+    }
+
+    @Override
+    public Map<String, String> environment(int port) {
+        return Map.of(
+                "QUAYHAND_CONNECTION", DevAccount.connectionString(port), "QUAYHAND_LEASE", lease.toSeconds() + "s");
+    }
+
+    @Override
+    public void send(Lane lane, int count, IntFunction<Job> jobs) {
+        server.fill(lane.queue(), count, index -> jobs.apply(index).text());
+    }
+
+    @Override
+    public long remaining(Lane lane) {
+        // A message moves on by being copied first, so reading in that direction cannot miss it.
+        return server.count(lane.queue()) + server.count(names(lane).trial());
+    }
+
+    @Override
+    public long visible(Lane lane) {
+        return server.messages(lane.queue()).stream()
+                .filter(QueueServer.Stored::visible)
+                .count();
+    }
+
+    @Override
+    public long delivered(Lane lane) {
+        return server.delivered(lane.queue());
+    }
+
+    @Override
+    public List<String> remainingTexts(Lane lane) {
+        return Stream.of(lane.queue(), names(lane).trial())
+                .flatMap(queue -> server.texts(queue).stream())
+                .toList();
+    }
+
+    @Override
+    public List<String> poisonedTexts(Lane lane) {
+        return server.texts(names(lane).poison());
+    }
+
+    @Override
+    public Map<Fault, Double> backgroundFaults() {
+        return Map.of(Fault.SERVER_BUSY, 0.002, Fault.RESET, 0.002, Fault.LOST_REPLY, 0.002, Fault.HANG, 0.0005);
+    }
+
+    @Override
+    public void setBusy(FaultProxy proxy, boolean busy) {
+        if (busy) {
+            proxy.inject(Fault.SERVER_BUSY);
+        } else {
+            proxy.heal();
+        }
+    }
+
+    private static QueueNames names(Lane lane) {
+        return new QueueNames(lane.queue());
+    }
+
+    @Override
+    public void close() {
+        server.close();
+    }
+}

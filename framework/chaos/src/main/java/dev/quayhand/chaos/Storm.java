@@ -1,0 +1,133 @@
+package dev.quayhand.chaos;
+
+import dev.quayhand.chaos.Job.Kind;
+import dev.quayhand.fixtures.net.Fault;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+
+/**
+ * Kills, deployments and network faults, one after another. The messages come in rounds, and each blow lands part-way
+ * through one, so that it hits work in flight on a machine of any speed.
+ *
+ * @param seed fixes the messages, the blows and the random faults, though not how they interleave
+ */
+record Storm(long seed, int messages, int rounds, int workers, Duration lease) implements Scenario {
+    private static final Map<String, String> SETTINGS =
+            Map.of("QUAYHAND_DEFAULTS_BACKOFF", "200ms", "QUAYHAND_DEFAULTS_MAX_BACKOFF", "1s");
+
+    private enum Blow {
+        KILL,
+        SIGTERM,
+        RESET,
+        BUSY,
+        HANG
+    }
+
+    @Override
+    public boolean mayRepeat() {
+        return true;
+    }
+
+    @Override
+    public void play(Stage stage) {
+        var random = new Random(seed);
+        stage.createQueues(stage.service.lanes(), lease);
+        IntStream.range(0, workers).forEach(i -> stage.startWorker(SETTINGS));
+        Map<Blow, Integer> dealt = new EnumMap<>(Blow.class);
+        List<Blow> plan = plan(random);
+        for (int round = 0; round < rounds; round++) {
+            stage.proxy.injectRandomly(random.nextLong(), stage.service.backgroundFaults());
+            WorkerProcess busiest = sendRound(stage, (messages - stage.ledger.sent()) / (rounds - round), random);
+            Blow blow = plan.get(round);
+            deal(blow, busiest, stage, random);
+            dealt.merge(blow, 1, Integer::sum);
+            stage.proxy.heal();
+        }
+        stage.say("calm; waiting for the queues to empty");
+        stage.report.figure("blows", dealt);
+        Map<Fault, Long> faults = new EnumMap<>(Fault.class);
+        stage.service.backgroundFaults().keySet().forEach(fault -> faults.put(fault, stage.proxy.injected(fault)));
+        stage.report.figure("requests hit by the proxy", faults);
+    }
+
+    /** Every kind of blow equally often, shuffled. */
+    private List<Blow> plan(Random random) {
+        List<Blow> plan = new ArrayList<>();
+        while (plan.size() < rounds) {
+            plan.addAll(List.of(Blow.values()));
+        }
+        Collections.shuffle(plan, random);
+        return plan;
+    }
+
+    /** Sends a round, waits until part of it is done, and gives the worker that has run most in the meantime. */
+    private WorkerProcess sendRound(Stage stage, int count, Random random) {
+        int first = stage.ledger.sent();
+        List<Lane> lanes = stage.service.lanes();
+        for (int i = 0; i < lanes.size(); i++) {
+            stage.send(lanes.get(i), (count + i) / lanes.size(), this::job);
+        }
+        List<WorkerProcess> serving = stage.serving();
+        Map<WorkerProcess, Long> before = new HashMap<>();
+        serving.forEach(worker -> before.put(worker, stage.ledger.runsBy(worker.number)));
+        // Bad messages never complete, so they would put the mark out of reach as they add up.
+        int mark = first - stage.ledger.bad() + (int) (count * random.nextDouble(0.2, 0.6));
+        stage.await("a round to get under way", () -> stage.ledger.completed() >= mark);
+        return Collections.max(
+                serving,
+                Comparator.comparingLong(
+                        worker -> stage.ledger.runsBy(worker.number) - before.getOrDefault(worker, 0L)));
+    }
+
+    private void deal(Blow blow, WorkerProcess worker, Stage stage, Random random) {
+        Duration length = Duration.ofMillis(random.nextLong(lease.toMillis() / 10, lease.toMillis()));
+        switch (blow) {
+            case KILL -> {
+                stage.say("kill -9 " + worker);
+                worker.kill();
+                stage.startWorker(SETTINGS);
+            }
+            case SIGTERM -> {
+                stage.say("SIGTERM " + worker);
+                worker.terminate();
+                stage.startWorker(SETTINGS);
+            }
+            case RESET -> {
+                stage.say("reset every connection");
+                stage.proxy.resetConnections();
+            }
+            case BUSY -> {
+                stage.say("server busy for " + Report.seconds(length));
+                stage.service.setBusy(stage.proxy, true);
+                stage.pause(length);
+                stage.service.setBusy(stage.proxy, false);
+            }
+            case HANG -> {
+                stage.say("no answers for " + Report.seconds(length));
+                stage.proxy.inject(Fault.HANG);
+                stage.pause(length);
+            }
+        }
+    }
+
+    /** In each 2,000: one that always fails, one undecodable, one that outlasts its lease, and about ten flaky. */
+    private Job job(int id) {
+        var random = new SplittableRandom(seed + id);
+        int millis = random.nextInt(20);
+        return switch (id % 2000) {
+            case 100 -> new Job(id, Kind.FAILING, millis);
+            case 500 -> new Job(id, Kind.UNDECODABLE, millis);
+            case 1100 -> Job.healthy(id, (int) lease.toMillis() * 6 / 5);
+            default -> new Job(id, random.nextInt(200) == 0 ? Kind.FLAKY : Kind.HEALTHY, millis);
+        };
+    }
+}
