@@ -16,6 +16,7 @@
   <description>The Kubernetes controller, and the executable that also holds the simulator's commands.</description>
 
   <properties>
+    <module.name>dev.quayhand.autoscaler.controller</module.name>
     <main.class>dev.quayhand.autoscaler.controller.Main</main.class>
     <image.base>eclipse-temurin:25-jre</image.base>
     <image.name>quayhand-autoscaler:${project.version}</image.name>
@@ -25,6 +26,11 @@
     <dependency>
       <groupId>dev.quayhand</groupId>
       <artifactId>quayhand-autoscaler-policy</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.quayhand</groupId>
+      <artifactId>quayhand-autoscaler-simulator</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

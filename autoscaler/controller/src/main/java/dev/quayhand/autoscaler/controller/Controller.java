@@ -8,9 +8,11 @@ import dev.quayhand.autoscaler.controller.depth.AllowedEndpoints;
 import dev.quayhand.autoscaler.controller.depth.ConnectionSecrets;
 import dev.quayhand.autoscaler.controller.depth.Connections;
 import dev.quayhand.autoscaler.controller.depth.DepthReader;
+import dev.quayhand.autoscaler.controller.status.Publisher;
 import dev.quayhand.autoscaler.controller.workers.WorkerScraper;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
@@ -32,6 +34,10 @@ final class Controller implements AutoCloseable {
     private final KubernetesClient client;
     private final Leadership.Lease lease;
     private final ExecutorService executor = Executors.newVirtualThreadPerTaskExecutor();
+    // Each kind of call to Kubernetes has a few threads of its own, so that none floods the server or starves another.
+    private final ExecutorService secretReads = threads(8);
+    private final ExecutorService podPatches = threads(16);
+    private final ExecutorService reports = threads(4);
     private final CountDownLatch ended = new CountDownLatch(1);
     private final ControllerMetrics metrics;
     private final ClusterView cluster;
@@ -48,14 +54,15 @@ final class Controller implements AutoCloseable {
         Cadence cadence = new Cadence(settings.interval());
         metrics = new ControllerMetrics(settings.interval(), () -> leading);
         cluster = new ClusterView(client, settings.namespaces());
-        connections = new Connections(new ConnectionSecrets(client), settings.allowedEndpoints(), identity);
+        connections =
+                new Connections(new ConnectionSecrets(client, secretReads), settings.allowedEndpoints(), identity);
         workers = new WorkerScraper(SCRAPE_DEADLINE, executor, metrics.registry());
         Evaluator.Services services = new Evaluator.Services(
                 cluster,
                 new DepthReader(connections, cadence.shortestGap(), executor, metrics.registry()),
                 workers,
-                new Resizer(client, executor, settings.annotatePods()));
-        loops = new PolicyLoops(client, services, cadence, metrics);
+                new Resizer(client, podPatches, settings.annotatePods()));
+        loops = new PolicyLoops(new Publisher(client, reports), services, cadence, metrics);
     }
 
     /** Lists what it watches, then stands for election. */
@@ -85,7 +92,7 @@ final class Controller implements AutoCloseable {
 
     /** Stops acting before it gives up the Lease, so that two replicas never act at once. */
     @Override
-    public void close() {
+    public synchronized void close() {
         closed = true;
         stopLeading();
         Leadership term = leadership;
@@ -95,7 +102,11 @@ final class Controller implements AutoCloseable {
         cluster.close();
         workers.close();
         connections.close();
-        executor.shutdownNow();
+        List.of(executor, secretReads, podPatches).forEach(ExecutorService::shutdownNow);
+    }
+
+    private static ExecutorService threads(int count) {
+        return Executors.newFixedThreadPool(count, Thread.ofVirtual().factory());
     }
 
     private void lead() {
@@ -105,6 +116,7 @@ final class Controller implements AutoCloseable {
 
     private void stopLeading() {
         loops.close();
+        reports.shutdownNow();
         leading = false;
         ended.countDown();
     }

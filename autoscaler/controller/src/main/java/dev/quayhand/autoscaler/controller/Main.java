@@ -1,6 +1,9 @@
 package dev.quayhand.autoscaler.controller;
 
 import dev.quayhand.ConfigurationException;
+import dev.quayhand.autoscaler.simulator.cli.CheckCommand;
+import dev.quayhand.autoscaler.simulator.cli.SimulateCommand;
+import dev.quayhand.autoscaler.simulator.cli.TuneCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -13,11 +16,13 @@ import picocli.CommandLine.ScopeType;
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
         versionProvider = Main.Version.class,
-        subcommands = {RunCommand.class})
+        subcommands = {RunCommand.class, CheckCommand.class, SimulateCommand.class, TuneCommand.class})
 public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
+        // Newer JVMs warn of Netty's use of Unsafe, and a few small requests a second gain nothing from it.
+        System.setProperty("io.netty.noUnsafe", "true");
         System.exit(commandLine().execute(arguments));
     }
 

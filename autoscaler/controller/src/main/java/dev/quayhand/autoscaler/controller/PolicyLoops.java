@@ -1,8 +1,8 @@
 package dev.quayhand.autoscaler.controller;
 
 import dev.quayhand.autoscaler.controller.cluster.PolicyResource;
+import dev.quayhand.autoscaler.controller.status.Publisher;
 import dev.quayhand.autoscaler.controller.status.StatusWriter;
-import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -13,15 +13,15 @@ import java.util.stream.Collectors;
 final class PolicyLoops implements AutoCloseable {
     private static final Duration STOP_TIMEOUT = Duration.ofSeconds(3);
 
-    private final KubernetesClient client;
+    private final Publisher publisher;
     private final Evaluator.Services services;
     private final Cadence cadence;
     private final ControllerMetrics metrics;
     private final Map<String, PolicyLoop> loops = new HashMap<>();
     private boolean closed;
 
-    PolicyLoops(KubernetesClient client, Evaluator.Services services, Cadence cadence, ControllerMetrics metrics) {
-        this.client = client;
+    PolicyLoops(Publisher publisher, Evaluator.Services services, Cadence cadence, ControllerMetrics metrics) {
+        this.publisher = publisher;
         this.services = services;
         this.cadence = cadence;
         this.metrics = metrics;
@@ -53,7 +53,7 @@ final class PolicyLoops implements AutoCloseable {
         if (loop != null) {
             loop.update(policy);
         } else if (!closed) {
-            StatusWriter status = new StatusWriter(client, policy, cadence.statusPeriod());
+            StatusWriter status = new StatusWriter(publisher, policy, cadence.statusPeriod());
             loop = new PolicyLoop(policy, new Evaluator(services, policy, status.learned()), status, cadence, metrics);
             loops.put(policy.uid(), loop);
             loop.start(isNew);

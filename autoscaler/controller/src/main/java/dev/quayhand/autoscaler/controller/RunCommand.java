@@ -113,10 +113,12 @@ final class RunCommand implements Callable<Integer> {
         }
     }
 
-    /** The next evaluation is the retry. The client's own ten would outlast the interval, and the Lease. */
-    static Config tuned(Config config) {
+    private static Config tuned(Config config) {
         return new ConfigBuilder(config)
+                // The next evaluation is the retry. The client's own ten would outlast the interval, and the Lease.
                 .withRequestRetryBackoffLimit(1)
+                // With HTTP/2, the JDK's client fails calls beyond the server's limit on streams, renewals included.
+                .withHttp2Disable(true)
                 .withUserAgent("quayhand-autoscaler")
                 .build();
     }

@@ -27,6 +27,27 @@ class JarIT {
     private Path home;
 
     @Test
+    void simulatesAPolicyWithNoCluster() throws IOException {
+        Path policy = Files.writeString(home.resolve("policy.yaml"), """
+                apiVersion: quayhand.dev/v1alpha1
+                kind: ScalingPolicy
+                metadata: {name: orders}
+                spec:
+                  target: {name: orders}
+                  queues: [{name: orders, connectionSecret: {name: orders, key: connection}}]
+                  maxWait: 60s
+                """);
+        Path trace = Files.writeString(home.resolve("trace.csv"), "second,arrivals\n0,50\n60,50\n");
+        List<String> arguments =
+                List.of("simulate", policy.toString(), "--trace=" + trace, "--job-time=1s", "--format=json");
+
+        try (Autoscaler simulate = new Autoscaler(home, Autoscaler.JAR, arguments, Map.of())) {
+            assertThat(simulate.exitCode()).isZero();
+            assertThat(simulate.log()).startsWith("{").contains("podSeconds");
+        }
+    }
+
+    @Test
     void runSaysHowToInstallAMissingCrd() throws IOException {
         kubernetes.stubFor(get(anyUrl()).willReturn(notFound()));
         Path kubeconfig = Files.writeString(home.resolve("kubeconfig"), """

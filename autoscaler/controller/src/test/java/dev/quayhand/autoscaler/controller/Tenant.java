@@ -101,10 +101,7 @@ record Tenant(String namespace) {
     }
 
     void awaitReplicas(String name, int replicas) {
-        eventually()
-                .untilAsserted(() -> assertThat(replicas(name))
-                        .as("replicas; %s", status(name))
-                        .isEqualTo(replicas));
+        eventually().untilAsserted(() -> assertThat(replicas(name)).isEqualTo(replicas));
     }
 
     List<Pod> pods(String name) {

@@ -41,7 +41,7 @@ public final class Leadership implements AutoCloseable {
         var unused = election.whenComplete((result, failure) -> lost.run());
     }
 
-    /** Gives the Lease up, so that another replica need not wait for it to lapse. */
+    /** Cuts the Lease to one second, so that another replica need not wait out the rest. */
     @Override
     public void close() {
         election.cancel(true);

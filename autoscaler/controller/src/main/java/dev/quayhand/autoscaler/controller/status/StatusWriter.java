@@ -1,17 +1,12 @@
 package dev.quayhand.autoscaler.controller.status;
 
-import dev.quayhand.autoscaler.controller.cluster.EventLog;
 import dev.quayhand.autoscaler.controller.cluster.PolicyResource;
 import dev.quayhand.autoscaler.policy.Decision;
 import dev.quayhand.autoscaler.policy.Learned;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.dsl.base.PatchContext;
-import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -23,20 +18,20 @@ import tools.jackson.databind.json.JsonMapper;
 public final class StatusWriter {
     private static final Logger log = LoggerFactory.getLogger(StatusWriter.class);
 
-    private final KubernetesClient client;
-    private final EventLog events;
+    private final Publisher publisher;
     private final Duration quietPeriod;
-    private PolicyStatus latest;
-    private PolicyStatus written;
+    private volatile PolicyStatus latest;
+    /** The write in progress or the last one, which gives what the cluster holds. */
+    private CompletableFuture<PolicyStatus> written;
+
     private long writtenAt = System.nanoTime();
 
     /** A change in the figures alone is written once in {@code quietPeriod}, to spare etcd; any other at once. */
-    public StatusWriter(KubernetesClient client, PolicyResource policy, Duration quietPeriod) {
-        this.client = client;
+    public StatusWriter(Publisher publisher, PolicyResource policy, Duration quietPeriod) {
+        this.publisher = publisher;
         this.quietPeriod = quietPeriod;
-        events = new EventLog(client);
         latest = stored(policy);
-        written = latest;
+        written = CompletableFuture.completedFuture(latest);
     }
 
     /** What this or an earlier controller learned. */
@@ -47,14 +42,14 @@ public final class StatusWriter {
     public void report(PolicyResource policy, Outcome outcome) {
         PolicyStatus before = latest;
         latest = next(policy, outcome);
-        boolean due = System.nanoTime() - writtenAt >= quietPeriod.toNanos();
-        if (!latest.essentials().equals(written.essentials()) || (due && !latest.equals(written))) {
-            write(policy);
+        if (needsWriting()) {
+            written = publisher.status(policy, () -> latest);
+            writtenAt = System.nanoTime();
         }
         latest.conditions().forEach(now -> announce(policy, before.condition(now.type()), now));
         Outcome.Scaling scaling = outcome.scaling();
         if (scaling != null && scaling.resized()) {
-            events.normal(
+            publisher.normal(
                     policy,
                     scaling.replicas() > scaling.before() ? "ScaledUp" : "ScaledDown",
                     "From " + scaling.before() + " to " + scaling.decision().explanation());
@@ -95,28 +90,22 @@ public final class StatusWriter {
     private void announce(PolicyResource policy, Optional<Condition> before, Condition now) {
         Optional<Condition> fault = before.filter(earlier -> !earlier.holds());
         if (!now.holds() && !fault.map(Condition::message).equals(Optional.of(now.message()))) {
-            events.warning(policy, now.reason(), now.message());
+            publisher.warning(policy, now.reason(), now.message());
         } else if (now.holds() && fault.isPresent() && now.type().equals(Condition.READY)) {
-            events.normal(policy, "Recovered", now.message());
+            publisher.normal(policy, "Recovered", now.message());
         }
     }
 
-    private void write(PolicyResource policy) {
-        String patch = JsonMapper.shared()
-                .writeValueAsString(List.of(
-                        // The name may belong to a new policy by now.
-                        Map.of("op", "test", "path", "/metadata/uid", "value", policy.uid()),
-                        Map.of("op", "add", "path", "/status", "value", latest)));
-        try {
-            client.genericKubernetesResources(PolicyResource.DEFINITION)
-                    .resource(policy.resource())
-                    .subresource("status")
-                    .patch(PatchContext.of(PatchType.JSON), patch);
-            written = latest;
-            writtenAt = System.nanoTime();
-        } catch (KubernetesClientException e) {
-            log.warn("{}: cannot write the status: {}", policy, e.getMessage());
-        }
+    private boolean needsWriting() {
+        return switch (written.state()) {
+            case RUNNING -> false;
+            case FAILED, CANCELLED -> true;
+            case SUCCESS -> {
+                boolean due = System.nanoTime() - writtenAt >= quietPeriod.toNanos();
+                PolicyStatus stored = written.resultNow();
+                yield due ? !latest.equals(stored) : !latest.essentials().equals(stored.essentials());
+            }
+        };
     }
 
     static PolicyStatus stored(PolicyResource policy) {
