@@ -20,6 +20,7 @@
     <module>orders</module>
     <module>webhooks</module>
     <module>parcels</module>
+    <module>local-demo</module>
   </modules>
 
   <properties>

@@ -1,0 +1,43 @@
+package dev.quayhand.samples.demo;
+
+import java.time.Duration;
+import java.util.Locale;
+
+/** Lines that stay, and a status that a terminal redraws beneath them and a log gets every two seconds. */
+final class Screen {
+    private static final String ERASE_LINE = "\r\033[K";
+    private static final long LOG_INTERVAL = Duration.ofSeconds(2).toNanos();
+    private static final int BAR_WIDTH = 24;
+
+    private final boolean terminal;
+    private final long startedAt = System.nanoTime();
+    private long loggedAt = startedAt;
+    private String logged = "";
+
+    Screen(boolean terminal) {
+        this.terminal = terminal;
+    }
+
+    void say(String line) {
+        double seconds = (System.nanoTime() - startedAt) / 1e9;
+        print(String.format(Locale.ROOT, "%5.1f s  %s", seconds, line));
+    }
+
+    void print(String line) {
+        System.out.println((terminal ? ERASE_LINE : "") + line);
+    }
+
+    void progress(int done, int total, String detail) {
+        int filled = BAR_WIDTH * done / total;
+        String status =
+                "[" + "#".repeat(filled) + ".".repeat(BAR_WIDTH - filled) + "] " + done + "/" + total + "  " + detail;
+        if (terminal) {
+            System.out.print(ERASE_LINE + status);
+            System.out.flush();
+        } else if (!status.equals(logged) && System.nanoTime() - loggedAt >= LOG_INTERVAL) {
+            logged = status;
+            loggedAt = System.nanoTime();
+            say(status);
+        }
+    }
+}
