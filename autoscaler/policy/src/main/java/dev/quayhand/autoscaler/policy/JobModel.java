@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  */
 record JobModel(String handler, int slotsPerPod, boolean sessions, double busySeconds, double runs) {
     /** Enough runs for a steady average, and few enough to notice soon that jobs have become slower. */
-    private static final double REMEMBERED_RUNS = 50;
+    private static final double REMEMBERED_RUNS = 100;
 
     private static final double SHORTEST_SECONDS = 1e-6;
 

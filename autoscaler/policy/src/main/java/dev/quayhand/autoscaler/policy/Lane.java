@@ -42,14 +42,16 @@ record Lane(
         Backlog nextBacklog = backlog.next(moment.now(), depth, workers);
         Traffic nextTraffic = null;
         Demand demand;
-        double hold = DEPTH_STABILIZATION_SECONDS;
         boolean blind = workers == null && moment.pods().ready() > 0;
         if (queue.goal() instanceof MaxWait(Duration limit) && model != null && model.measured() && !blind) {
             double maxWait = Durations.seconds(limit);
             nextTraffic = Traffic.next(traffic, moment, maxWait, model, depth, nextBacklog.waiting(), workers);
+            if (recent == null) {
+                // Spare pods from before a restart may have been kept for bursts.
+                nextTraffic = nextTraffic.remembering(moment.current());
+            }
             WaitRule rule = new WaitRule(moment, maxWait, model, nextTraffic);
             demand = rule.demand();
-            hold = rule.holdSeconds();
             nextTraffic = nextTraffic.remembering(rule.surge());
         } else if (queue.goal() instanceof MessagesPerReplica goal) {
             demand = DepthRule.demand(goal, Reason.DEPTH, moment, depth, nextBacklog, workers);
@@ -62,7 +64,9 @@ record Lane(
         }
 
         Duration chosen = policy.scaleDown().stabilization();
-        hold = chosen == null ? hold : Durations.seconds(chosen);
+        double usual =
+                queue.goal() instanceof MaxWait && !blind ? WaitRule.holdSeconds(moment) : DEPTH_STABILIZATION_SECONDS;
+        double hold = chosen == null ? usual : Durations.seconds(chosen);
         Window before = recent == null ? Window.EMPTY.with(moment.now(), moment.current(), hold) : recent;
         Window window = before.with(moment.now(), demand.replicas(), hold);
         return new Step(

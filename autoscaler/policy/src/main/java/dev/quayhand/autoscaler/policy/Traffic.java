@@ -5,8 +5,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A queue's arrivals and waiting messages, reconstructed from its depth and the workers' counters.
  *
- * @param fastRate arrivals a second, over the last few seconds
- * @param slowRate the same over about a minute
+ * @param rate arrivals a second, lately
  * @param lastWorkAt when a message was last waiting, running or finishing
  * @param surge pods that recent bursts needed sooner than any could start
  */
@@ -15,8 +14,7 @@ record Traffic(
         long waiting,
         long inFlight,
         Cohorts cohorts,
-        double fastRate,
-        double slowRate,
+        double rate,
         Efficiency efficiency,
         double lastWorkAt,
         double surge) {
@@ -38,33 +36,28 @@ record Traffic(
             double rate = (workers == null ? 0 : workers.capacity().running()) / job.seconds();
             Cohorts cohorts = Cohorts.NONE.next(now - Moment.TICK / 2, 0, waiting, maxWait);
             double lastWorkAt = moment.current() + waiting > 0 ? now : Double.NEGATIVE_INFINITY;
-            return new Traffic(now, waiting, inFlight, cohorts, rate, rate, Efficiency.FULL, lastWorkAt, 0);
+            return new Traffic(now, waiting, inFlight, cohorts, rate, Efficiency.FULL, lastWorkAt, 0);
         }
         // Two decisions may fall in one instant, and a clock may step back.
         double elapsed = Math.max(now - before.time, 0.001);
         Workers.Progress progress = workers == null ? Workers.Progress.NONE : workers.progress();
         double started = progress.completed() + progress.failed() + inFlight - before.inFlight;
-        double rate = (waiting - before.waiting + started) / elapsed;
+        double sample = (waiting - before.waiting + started) / elapsed;
+        // A slot that stays taken for long says more about the load than any one interval does.
+        double smoothing = Moment.TICK + 0.75 * job.seconds();
         return new Traffic(
                 now,
                 waiting,
                 inFlight,
                 before.cohorts.next(now - elapsed / 2, Math.max(0, started), waiting, maxWait),
-                average(before.fastRate, rate, elapsed, 10 + 0.5 * job.seconds()),
-                average(before.slowRate, rate, elapsed, 30 + 1 * job.seconds()),
+                sample + (before.rate - sample) * Math.exp(-elapsed / smoothing),
                 before.efficiency.next(elapsed, depth, waiting, workers),
                 waiting + inFlight + progress.completed() > 0 ? now : before.lastWorkAt,
                 before.surge * Math.exp(-elapsed / SURGE_FADES_SECONDS));
     }
 
-    private static double average(double before, double sample, double elapsed, double timeConstant) {
-        return sample + (before - sample) * Math.exp(-elapsed / timeConstant);
-    }
-
     Traffic remembering(double pods) {
-        return pods <= surge
-                ? this
-                : new Traffic(time, waiting, inFlight, cohorts, fastRate, slowRate, efficiency, lastWorkAt, pods);
+        return pods <= surge ? this : new Traffic(time, waiting, inFlight, cohorts, rate, efficiency, lastWorkAt, pods);
     }
 
     double oldestWait() {

@@ -3,61 +3,88 @@ package dev.quayhand.autoscaler.policy;
 import java.time.Duration;
 import java.util.List;
 
-/** Sizes a fleet to a wait target. */
+/**
+ * Sizes a fleet to a wait target.
+ *
+ * <p>The work costs the same whenever it is done; only idle, starting and draining pods are waste. So the queue serves
+ * as a buffer: the fleet grows only when some message would otherwise start late, and shrinks only when arrivals no
+ * longer keep it busy. Between those two bounds it stays as it is.
+ */
 final class WaitRule {
+    /** The share of the target to plan for. The rest absorbs stale depth, slow receives and slow starts. */
+    private static final double PLANNED_SHARE = 0.92;
+
+    /** Job times vary, so n messages may take as long as this many times the root of n more would. */
+    private static final double DEVIATIONS = 0.75;
+
+    /** How far arrivals are assumed to go on, as a share of the time until the next decision's pods could be ready. */
+    private static final double LOOKAHEAD = 0.75;
+
+    /** A pod is not started for less work than this, unless the target cannot be met otherwise. */
+    private static final double WORTH_STARTING_SECONDS = 25;
+
+    /** A need that exceeds the fleet by less than this part of a pod is left to the queue. */
+    private static final double SLACK_PODS = 0.3;
+
+    /** The next burst may be larger than those remembered. */
+    private static final double SURGE_HEADROOM = 1.25;
+
     private static final double KEEP_WARM_SECONDS = 1800;
+    private static final double SHORTEST_HOLD_SECONDS = 15;
 
     private final Moment moment;
-    private final double maxWait;
     private final JobModel job;
     private final Traffic traffic;
     private final double jobSeconds;
     private final double deadline;
+
+    /** What is left of a new message's deadline once a pod asked for now is ready; negative if it comes too late. */
+    private final double reach;
+
     private final double need;
 
     WaitRule(Moment moment, double maxWait, JobModel job, Traffic traffic) {
         this.moment = moment;
-        this.maxWait = maxWait;
         this.job = job;
         this.traffic = traffic;
         this.jobSeconds = job.seconds() / traffic.efficiency().share();
-        this.deadline = 0.85 * maxWait;
+        // If a new pod comes too late to put a misjudgement right, plan for less, down to half of the target.
+        double shortfall = Math.max(0, moment.startup() + Moment.TICK - PLANNED_SHARE * maxWait);
+        this.deadline = Math.max(maxWait / 2, PLANNED_SHARE * maxWait - 2 * shortfall);
+        this.reach = deadline - moment.startup() - Moment.TICK;
         this.need = need();
     }
 
+    /** A spare pod stays for as long as starting another would take: never more than twice the cost of the best guess. */
+    static double holdSeconds(Moment moment) {
+        return Math.max(moment.startup(), SHORTEST_HOLD_SECONDS);
+    }
+
     Demand demand() {
-        int grown = (int) Math.ceil(Math.max(need, Math.max(surge(), traffic.surge())) - 0.3);
-        int kept = (int) Math.ceil(pods(traffic.slowRate()) - 0.3);
-        Demand demand = new Demand(Math.max(0, Math.max(grown, Math.min(kept, moment.current()))), Reason.WAIT_TARGET);
-        if (job.sessions() && moment.ready() == 0) {
-            demand = demand.atMost(Math.max(1, moment.current()), Reason.WAIT_TARGET);
+        int busy = Math.min(whole(podSeconds(traffic.rate())), moment.current());
+        Demand demand = new Demand(0, Reason.IDLE)
+                .atLeast(Math.max(whole(need), busy), Reason.WAIT_TARGET)
+                .atLeast(Math.min(1, traffic.waiting()), Reason.WAIT_TARGET);
+        if (reach < 0) {
+            demand = demand.atLeast(whole(Math.max(surge(), traffic.surge())), Reason.KEPT_WARM)
+                    .atLeast(moment.now() - traffic.lastWorkAt() < KEEP_WARM_SECONDS ? 1 : 0, Reason.KEPT_WARM);
         }
-        if (traffic.waiting() > 0) {
-            return demand.atLeast(1, Reason.WAIT_TARGET);
-        }
-        if (maxWait < moment.startup() + 2 * Moment.TICK && moment.now() - traffic.lastWorkAt() < KEEP_WARM_SECONDS) {
-            return demand.atLeast(1, Reason.KEPT_WARM);
-        }
-        return demand.replicas() == 0 ? new Demand(0, Reason.IDLE) : demand;
+        // Until a pod runs, nothing shows whether the backlog is one session or many.
+        return job.sessions() && moment.ready() == 0
+                ? demand.atMost(Math.max(1, moment.current()), demand.reason())
+                : demand;
     }
 
-    double holdSeconds() {
-        return moment.startup() + 2 * Moment.TICK;
-    }
-
+    /** The part of the present need that only pods which are already running could meet in time. */
     double surge() {
-        double unreachable = 1 - deadline / (moment.startup() + Moment.TICK);
-        return unreachable <= 0 ? 0 : 1.5 * unreachable * Math.min(need, pods(traffic.fastRate()));
+        double unreachable = Math.max(0, -reach / (moment.startup() + Moment.TICK));
+        return SURGE_HEADROOM * unreachable * Math.min(need, podSeconds(traffic.rate()));
     }
 
-    private double pods(double rate) {
-        return Math.max(0, rate) * jobSeconds / job.slotsPerPod();
-    }
-
+    /** The fleet that starts every cohort by its deadline, and also the cohort that is about to arrive. */
     private double need() {
-        double lookahead = moment.startup() + Moment.TICK;
-        double most =
-                podsToStart(traffic.waiting() + Math.max(0, traffic.fastRate()) * lookahead, deadline + lookahead);
+        double ahead = LOOKAHEAD * (moment.startup() + Moment.TICK);
+        double most = podsToStart(traffic.waiting() + Math.max(0, traffic.rate()) * ahead, deadline + ahead);
         Cohorts cohorts = traffic.cohorts();
         for (int i = 0; i < cohorts.size(); i++) {
             most = Math.max(most, podsToStart(cohorts.position(i), cohorts.arrivedAt(i) + deadline - moment.now()));
@@ -66,19 +93,31 @@ final class WaitRule {
     }
 
     private double podsToStart(double messages, double within) {
-        double work = pods(messages);
-        double shortest = Math.max(moment.startup() / 2, 20);
+        double work = podSeconds(messages + DEVIATIONS * Math.sqrt(messages));
+        // What cannot be saved any more is given this long, or the need would have no bound.
+        double shortest =
+                Math.clamp(reach < 0 ? deadline : reach + Moment.TICK / 2, Moment.TICK, WORTH_STARTING_SECONDS);
         double withReady = work / Math.max(within, shortest);
         if (withReady <= moment.ready()) {
             return withReady;
         }
+        // A new pod fills its slots at once, which is worth a whole job time of an old pod's work.
         double horizon = Math.max(within, moment.startup() + shortest);
-        double supply = moment.ready() * horizon;
+        double fromNewPod = horizon - moment.startup() + jobSeconds;
+        double supply = moment.ready() * horizon + (moment.current() - moment.ready()) * fromNewPod;
         List<Duration> ages = moment.pods().startingAges();
-        for (int i = 0; i < moment.current() - moment.ready(); i++) {
-            double age = i < ages.size() ? Durations.seconds(ages.get(i)) : 0;
-            supply += horizon - Math.max(0, moment.startup() - age) + jobSeconds;
+        for (Duration age : ages.subList(0, Math.min(ages.size(), moment.current() - moment.ready()))) {
+            supply += Math.min(Durations.seconds(age), moment.startup());
         }
-        return Math.max(moment.ready(), moment.current() + (work - supply) / (horizon - moment.startup() + jobSeconds));
+        return Math.max(moment.ready(), moment.current() + (work - supply) / fromNewPod);
+    }
+
+    /** Given messages a second, the pods that they keep busy. */
+    private double podSeconds(double messages) {
+        return Math.max(0, messages) * jobSeconds / job.slotsPerPod();
+    }
+
+    private static int whole(double pods) {
+        return (int) Math.ceil(pods - SLACK_PODS);
     }
 }

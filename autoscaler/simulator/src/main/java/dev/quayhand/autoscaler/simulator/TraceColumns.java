@@ -2,6 +2,7 @@ package dev.quayhand.autoscaler.simulator;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -33,13 +34,16 @@ record TraceColumns(int time, int date, int count, double unit, boolean mayHideC
 
     /** The columns, if {@code row} is the first with data and {@code header} the row above it. */
     static @Nullable TraceColumns find(List<String> header, List<String> row, @Nullable String countColumn) {
-        List<String> names =
-                header.stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
-        int date = first(names, DATE, row);
-        int named = first(names, TIME, row);
+        List<String> names = lowerCase(header);
+        // Under clear headings, a damaged row is an error and not one more title.
+        boolean mustBeData = namesTimeAndCount(header) && row.stream().anyMatch(Cells::looksLikeTime);
+        IntPredicate mayHoldTime =
+                column -> mustBeData || (column < row.size() && Cells.looksLikeTime(row.get(column)));
+        int date = first(names, DATE, mayHoldTime);
+        int named = first(names, TIME, mayHoldTime);
         int firstFilled = (int) row.stream().takeWhile(String::isEmpty).count();
         int time = named != ABSENT ? named : date != ABSENT ? date : firstFilled;
-        if (!Cells.looksLikeTime(row.get(time))) {
+        if (!mayHoldTime.test(time)) {
             return null;
         }
         int[] numeric = IntStream.range(0, row.size())
@@ -50,15 +54,27 @@ record TraceColumns(int time, int date, int count, double unit, boolean mayHideC
         int count = countColumn != null ? chosen(names, countColumn) : bare ? numeric[0] : byName(names, time);
         return new TraceColumns(
                 time,
-                date != time && !Cells.hasDate(row.get(time)) ? date : ABSENT,
+                date != time && !Cells.hasDate(cell(row, time)) ? date : ABSENT,
                 count,
-                unit(time < names.size() ? names.get(time) : "", row.get(time)),
+                unit(time < names.size() ? names.get(time) : "", cell(row, time)),
                 countColumn == null && count == ABSENT && numeric.length > 0);
     }
 
-    private static int first(List<String> names, Pattern pattern, List<String> row) {
-        return IntStream.range(0, Math.min(names.size(), row.size()))
-                .filter(column -> pattern.matcher(names.get(column)).matches() && Cells.looksLikeTime(row.get(column)))
+    static boolean namesTimeAndCount(List<String> header) {
+        List<String> names = lowerCase(header);
+        int time = Math.max(first(names, TIME, column -> true), first(names, DATE, column -> true));
+        return time != ABSENT
+                && header.stream().noneMatch(Cells::looksLikeTime)
+                && COUNTS.stream().anyMatch(pattern -> first(names, pattern, column -> column != time) != ABSENT);
+    }
+
+    private static List<String> lowerCase(List<String> header) {
+        return header.stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
+    }
+
+    private static int first(List<String> names, Pattern pattern, IntPredicate eligible) {
+        return IntStream.range(0, names.size())
+                .filter(column -> pattern.matcher(names.get(column)).matches() && eligible.test(column))
                 .findFirst()
                 .orElse(ABSENT);
     }

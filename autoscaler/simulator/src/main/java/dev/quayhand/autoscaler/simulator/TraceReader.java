@@ -29,7 +29,8 @@ public record TraceReader(
         @Nullable String countColumn, @Nullable DateOrder dateOrder) {
     public static final TraceReader AUTOMATIC = new TraceReader(null, null);
 
-    private static final Pattern SUMMARY = Pattern.compile("(?i)(grand |sub)?totals?:?|sum|#.*");
+    /** Totals and comments, but not a spreadsheet's errors such as #REF!. */
+    private static final Pattern SUMMARY = Pattern.compile("(?i:(grand |sub)?totals?:?|sum)|#(?![A-Z/0#]+[!?]?$).*");
 
     /** The order of day and month in a date that ends with the year. */
     public enum DateOrder {
@@ -87,7 +88,8 @@ public record TraceReader(
                 try {
                     columns = columns == null ? TraceColumns.find(header, row, countColumn) : columns;
                     if (columns == null) {
-                        header = row;
+                        // Titles give way to the headings, but a row of units under them does not replace them.
+                        header = TraceColumns.namesTimeAndCount(header) ? header : row;
                     } else {
                         rows.add(columns.second(row, cells), columns.count(row, cells));
                     }

@@ -90,8 +90,9 @@ final class PolicyFile {
         } catch (MarkedYamlEngineException e) {
             // The exception's own message quotes the file, which may hold a Secret.
             int line = e.getProblemMark().map(mark -> mark.getLine() + 1).orElse(1);
-            file.faults.add(source + ":" + line + ": this is not YAML: " + e.getProblem()
-                    + ". Indent with spaces, and quote values that start with * or contain ': '.");
+            file.faults.add(
+                    source + ":" + line + ": this is not YAML: " + e.getProblem()
+                            + ". Use plain spaces, not tabs or no-break spaces, and quote values that start with * or contain ': '.");
         } catch (YamlEngineException e) {
             file.faults.add(source + " cannot be read: "
                     + (e.getCause() instanceof CharacterCodingException ? "it is not UTF-8" : e.getMessage())

@@ -1,0 +1,266 @@
+package dev.quayhand.autoscaler.policy;
+
+import static dev.quayhand.autoscaler.policy.QueueDepth.serviceBus;
+import static dev.quayhand.autoscaler.policy.QueueDepth.storage;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.quayhand.autoscaler.policy.Workers.Capacity;
+import dev.quayhand.autoscaler.policy.Workers.Progress;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.json.JsonMapper;
+
+class ScalerTest {
+    private static final String WAIT = "maxWait: 60s\n";
+    private static final String DEPTH = "messagesPerReplica: 5\n";
+
+    @Test
+    void answersABacklogAtZeroInOneJump() {
+        Decision decision = new Cluster(WAIT, 0).tick(2000);
+
+        // 500 pod-seconds of work, and the new pods have 20 to 30 s for it.
+        assertThat(decision.replicas()).isBetween(17, 25);
+        assertThat(decision.explanation()).contains("maxWait", "orders holds 2000");
+    }
+
+    @Test
+    void leavesABacklogThatTheFleetWillClearInTime() {
+        Cluster cluster = new Cluster(WAIT, 5);
+        assertThat(cluster.during(600, () -> cluster.tick(serviceBus(420), cluster.running(20))))
+                .containsOnly(5);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0,1000,100", "0,1,1", "10,54,10", "10,56,12"})
+    void givesMessagesPerReplicaKedasMeaning(int replicas, int depth, int expected) {
+        assertThat(new Cluster(DEPTH, replicas).tick(depth).replicas()).isEqualTo(expected);
+    }
+
+    @Test
+    void shrinksOnDepthAloneAfterFiveMinutes() {
+        Cluster cluster = new Cluster(DEPTH, 20);
+        assertThat(cluster.during(300, () -> cluster.tick(10))).containsOnly(20);
+        assertThat(cluster.tick(10).replicas()).isEqualTo(2);
+    }
+
+    @Test
+    void staysAtZeroUpToTheActivationThreshold() {
+        Cluster cluster = new Cluster(DEPTH + "queues: [{name: orders, endpoint: a.b, activationThreshold: 10}]", 0);
+        assertThat(cluster.tick(10).replicas()).isZero();
+        assertThat(cluster.tick(11).replicas()).isEqualTo(3);
+    }
+
+    @Test
+    void scalesAPlainDeploymentOnDepthEvenUnderAWaitTarget() {
+        Cluster cluster = new Cluster(WAIT, 1);
+        cluster.memory = Memory.resume(null);
+        Decision decision = cluster.tick(160);
+        assertThat(decision.replicas()).isEqualTo(10);
+        assertThat(decision.reason()).isEqualTo(Reason.NO_WORKER_REPORTS);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {WAIT, DEPTH})
+    void sleepsThroughDelayedMessagesAndWakesForOneThatIsReady(String goal) {
+        Cluster cluster = new Cluster(goal, 0);
+        assertThat(cluster.during(600, () -> cluster.tick(storage(10_000, 0), null)))
+                .containsOnly(0);
+        assertThat(cluster.tick(storage(10_001, 1), null).replicas()).isEqualTo(1);
+    }
+
+    @Test
+    void doesNotMistakeDelayedMessagesForABacklogWhenAPeekIsFull() {
+        Cluster cluster = new Cluster(WAIT, 0);
+        cluster.tick(storage(10_000, 0), null);
+        assertThat(cluster.tick(storage(10_040, 32), null).replicas()).isEqualTo(1);
+
+        // If peeks stay full, the delayed messages have come due.
+        cluster.during(180, () -> cluster.tick(storage(10_040, 32), cluster.running(4 * cluster.replicas)));
+        assertThat(cluster.replicas).isGreaterThan(30);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {WAIT, DEPTH})
+    void doesNotGrowForOneBusySession(String goal) {
+        Cluster cluster = new Cluster(goal, 1);
+        Workers oneSession = Cluster.workers(new Capacity(1, 0, 4, 1, 0, 0, true), new Progress(5, 5, 0));
+        assertThat(cluster.during(600, () -> cluster.tick(serviceBus(10_000), oneSession)))
+                .containsOnly(1);
+
+        Workers manySessions = Cluster.workers(new Capacity(1, 0, 4, 4, 0, 0, true), new Progress(20, 20, 0));
+        assertThat(cluster.tick(serviceBus(10_000), manySessions).replicas()).isEqualTo(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {WAIT, DEPTH})
+    void keepsOnePodWhileTheBreakerIsOpen(String goal) {
+        Cluster cluster = new Cluster(goal, 8);
+        int[] counts = cluster.during(
+                600,
+                () -> cluster.tick(
+                        serviceBus(50_000),
+                        Cluster.workers(
+                                new Capacity(cluster.replicas, 0, 4, 0, cluster.replicas, 0, false), Progress.NONE)));
+        assertThat(counts).containsOnly(8, 1).endsWith(1);
+        assertThat(cluster.tick(serviceBus(50_000), cluster.running(4)).replicas())
+                .isEqualTo(100);
+    }
+
+    @Test
+    void neitherGrowsNorLearnsFromRunsThatAllFail() {
+        Cluster cluster = new Cluster(WAIT, 2);
+        Workers failing = Cluster.workers(new Capacity(2, 0, 4, 8, 0, 0, false), new Progress(40, 0, 400));
+        assertThat(cluster.during(60, () -> cluster.tick(serviceBus(50_000), failing)))
+                .containsOnly(2);
+        assertThat(cluster.memory.learned()).isEqualTo(Cluster.ONE_SECOND_JOBS);
+    }
+
+    @Test
+    void growsForHandlersSoFastThatReceivingLimitsThem() {
+        Cluster cluster = new Cluster(WAIT, 1);
+        // A pod completes 1,000 messages a second, although its slots would allow 400,000.
+        cluster.during(
+                45,
+                () -> cluster.tick(
+                        storage(300_000, 32),
+                        Cluster.workers(
+                                new Capacity(cluster.replicas, 0, 4, 0, 0, 0, false),
+                                new Progress(0.05 * cluster.replicas, 5000L * cluster.replicas, 0))));
+        assertThat(cluster.replicas).isBetween(6, 25);
+    }
+
+    @Test
+    void keepsTheLastPodUntilItsLongJobEnds() {
+        Cluster cluster = new Cluster(WAIT, 1);
+        Workers longJob = Cluster.workers(new Capacity(1, 0, 4, 1, 0, 0, false), new Progress(5, 0, 0));
+        assertThat(cluster.during(600, () -> cluster.tick(storage(1, 0), longJob)))
+                .containsOnly(1);
+        assertThat(cluster.during(60, () -> cluster.tick(storage(0, 0), cluster.running(0))))
+                .endsWith(0);
+    }
+
+    @Test
+    void resumesFromAStoredStatusWithoutADip() {
+        String stored = """
+                {"startupSeconds":30.0,"jobs":[{"queue":"orders","handler":"orders","seconds":1.0,"slotsPerPod":4,"sessions":false}]}""";
+        Cluster cluster = new Cluster(WAIT, 10);
+        cluster.memory = Memory.resume(JsonMapper.shared().readValue(stored, Learned.class));
+
+        // The first look has no counters to subtract from, and happens to find the slots empty.
+        Workers firstLook = Cluster.workers(new Capacity(10, 0, 4, 0, 0, 0, false), Progress.NONE);
+        assertThat(cluster.tick(serviceBus(0), firstLook).replicas()).isEqualTo(10);
+        assertThat(cluster.during(300, () -> cluster.tick(serviceBus(40), cluster.running(40))))
+                .containsOnly(10);
+        assertThat(JsonMapper.shared().writeValueAsString(cluster.memory.learned()))
+                .isEqualTo(stored);
+    }
+
+    @Test
+    void holdsTheFleetWhileDepthIsUnreadable() {
+        Cluster cluster = new Cluster(WAIT, 7);
+        assertThat(cluster.during(3600, () -> cluster.tick(null, cluster.running(0))))
+                .containsOnly(7);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"AtLeast,2,5", "AtLeast,9,9", "Exactly,9,5", "AtMost,2,2", "AtMost,9,5"})
+    void fallsBackAfterTheGivenTime(String behavior, int before, int after) {
+        Cluster cluster = new Cluster(WAIT + "fallback: {replicas: 5, after: 10s, behavior: " + behavior + "}", before);
+        assertThat(cluster.during(15, () -> cluster.tick(null, null))).containsExactly(before, before, after);
+    }
+
+    @Test
+    void limitsTheStepInEachPeriod() {
+        Cluster cluster = new Cluster(
+                DEPTH
+                        + "scaleUp: {maxPods: 4, period: 10s}\nscaleDown: {stabilization: 0s, maxPercent: 50, period: 10s}",
+                0);
+        assertThat(cluster.during(25, () -> cluster.tick(1000))).containsExactly(4, 4, 8, 8, 12);
+        assertThat(cluster.during(45, () -> cluster.tick(0))).containsExactly(6, 6, 3, 3, 1, 1, 0, 0, 0);
+    }
+
+    @Test
+    void growsOnlyForDemandThatOutlastsTheUpwardWindow() {
+        Cluster cluster = new Cluster(DEPTH + "scaleUp: {stabilization: 15s}", 1);
+        assertThat(cluster.during(20, () -> cluster.tick(50))).containsExactly(1, 1, 1, 10);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "2024-03-25T06:59:59Z,0",
+        "2024-03-25T07:00:00Z,3",
+        "2024-03-25T15:59:59Z,3",
+        "2024-03-25T16:00:00Z,0",
+        "2024-03-30T10:00:00Z,0",
+        "2024-04-01T06:00:00Z,3",
+        "2024-04-01T15:00:00Z,0"
+    })
+    void followsAScheduleInItsTimeZoneAcrossSummerTime(Instant time, int expected) {
+        Cluster cluster = new Cluster(
+                WAIT
+                        + "schedules: [{start: 0 8 * * MON-FRI, end: 0 17 * * MON-FRI, timeZone: Europe/Oslo, minReplicas: 3}]",
+                0);
+        cluster.now = time;
+        assertThat(cluster.tick(0).replicas()).isEqualTo(expected);
+    }
+
+    @Test
+    void freezesOrPinsWhilePaused() {
+        assertThat(new Cluster(WAIT + "paused: true", 3).tick(9999).replicas()).isEqualTo(3);
+        assertThat(new Cluster(WAIT + "paused: true\npausedReplicas: 0", 3)
+                        .tick(9999)
+                        .replicas())
+                .isZero();
+    }
+
+    @Test
+    void takesTheLargestOfSeparateHandlersAndTheSumOfOne() {
+        String spec = WAIT + "queues: [{name: a, endpoint: x.y}, {name: b, endpoint: x.y}]";
+        Map<String, QueueDepth> depths = Map.of("a", serviceBus(2000), "b", serviceBus(2000));
+        Workers first = new Cluster(WAIT, 1).running(4);
+        Workers second = new Workers("other", first.capacity(), 4, 0, 0, first.progress());
+
+        int separate = new Cluster(spec, 1)
+                .tickAll(depths, Map.of("a", first, "b", second))
+                .replicas();
+        int shared = new Cluster(spec, 1)
+                .tickAll(depths, Map.of("a", first, "b", first))
+                .replicas();
+        assertThat(separate)
+                .isEqualTo(new Cluster(WAIT, 1).tick(serviceBus(2000), first).replicas());
+        assertThat(shared)
+                .isEqualTo(new Cluster(WAIT, 1).tick(serviceBus(4000), first).replicas());
+    }
+
+    @Property(tries = 200, seed = "1")
+    void keepsItsPromisesWhateverItObserves(@ForAll long seed, @ForAll boolean byWait) {
+        Random random = new Random(seed);
+        Cluster cluster = new Cluster((byWait ? WAIT : DEPTH) + "maxReplicas: 50", random.nextInt(50));
+        for (int i = 0; i < 100; i++) {
+            int before = cluster.replicas;
+            long[] counts = random.longs(5, 0, 1L << random.nextInt(40)).toArray();
+            int open = random.nextInt(4) == 0 ? before : 0;
+            QueueDepth depth = Arrays.asList(null, serviceBus(counts[0]), storage(counts[0], random.nextInt(33)))
+                    .get(random.nextInt(3));
+            Workers workers = before == 0 || random.nextInt(5) == 0
+                    ? null
+                    : Cluster.workers(
+                            new Capacity(before, 0, 4, counts[1], open, 0, random.nextBoolean()),
+                            new Progress((double) counts[2], counts[3], counts[4]));
+            cluster.now = cluster.now.plusSeconds(random.nextInt(-10, 100));
+
+            int after = cluster.tick(depth, workers).replicas();
+
+            int least = depth == null ? before : workers != null && workers.inFlight() > 0 ? 1 : 0;
+            assertThat(after).isBetween(least, workers != null && open > 0 ? before : 50);
+        }
+    }
+}

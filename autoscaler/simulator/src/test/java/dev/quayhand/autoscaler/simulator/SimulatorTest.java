@@ -1,0 +1,157 @@
+package dev.quayhand.autoscaler.simulator;
+
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.quayhand.autoscaler.policy.Policy;
+import dev.quayhand.autoscaler.policy.ScalingPolicySpec;
+import dev.quayhand.autoscaler.simulator.KedaSettings.Growth;
+import java.time.Duration;
+import java.util.Collections;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import tools.jackson.databind.json.JsonMapper;
+
+class SimulatorTest {
+    private static final Policy POLICY = Policy.of(JsonMapper.shared().readValue("""
+            {"target": {"name": "a"}, "queues": [{"name": "a", "endpoint": "x.y"}], "maxWait": "60s"}""", ScalingPolicySpec.class));
+
+    /** A load of four pods. */
+    private static Scenario scenario(Shape shape, int jobSeconds, long seed) {
+        return Scenario.of(
+                shape.trace(16.0 / jobSeconds, ofHours(2), seed),
+                ofSeconds(jobSeconds),
+                4,
+                ofSeconds(30),
+                ofSeconds(60));
+    }
+
+    @Test
+    void billsStartingPodsAndMeasuresWaitsExactly() {
+        Trace three = Trace.ofArrivals(Collections.nCopies(3, Duration.ZERO), ofSeconds(1));
+        Scenario scenario = Scenario.of(three, ofSeconds(20), 1, ofSeconds(30), ofSeconds(60))
+                .withJobDeviation(0);
+
+        // Asked for at 5 s and ready at 35 s, the one pod starts its jobs at 35, 55 and 75 s.
+        Result result = Simulator.run(POLICY.retargeted(ofSeconds(60), 0, 1), scenario);
+
+        assertThat(result.podSeconds()).isBetween(90.0, 95.0);
+        assertThat(result.longestWaitSeconds()).isCloseTo(75, within(1e-6));
+        assertThat(result.lateShare()).isEqualTo(1 / 3.0);
+    }
+
+    @Test
+    void billsADrainingPodUntilItsJobEnds() {
+        Fleet fleet = new Fleet(2, 0);
+        fleet.resize(0, 2);
+        fleet.occupyUntil(42);
+        fleet.resize(5, 1);
+        assertThat(fleet.running(5).serving()).as("the idle pod went first").isOne();
+        fleet.resize(5, 0);
+        assertThat(fleet.running(5)).isEqualTo(new Fleet.Running(0, 1, 37));
+        assertThat(fleet.bill(5, 100)).isEqualTo(37);
+    }
+
+    @Test
+    void agreesWithQueueingTheory() {
+        // One slot, half busy, with exponential gaps and job times whose deviation is their mean: Pollaczek and
+        // Khinchine give a mean wait of one job time. By Little's law the mean depth is then one message.
+        Scenario scenario =
+                Scenario.of(Shape.STEADY.trace(0.5, ofHours(100), 3), ofSeconds(1), 1, Duration.ZERO, Duration.ZERO);
+        long[] sums = new long[2];
+        Result result = new Run(scenario, new Autoscaler() {
+                    @Override
+                    public int replicas(Signals signals, Fleet fleet) {
+                        sums[0] += signals.depth();
+                        sums[1]++;
+                        return 1;
+                    }
+
+                    @Override
+                    public int minReplicas() {
+                        return 1;
+                    }
+                })
+                .finish();
+        assertThat((double) sums[0] / sums[1]).isCloseTo(1, withinPercentage(5));
+        assertThat(result.lateShare()).as("the share that finds the slot busy").isCloseTo(0.5, withinPercentage(2));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void meetsTheTargetOnEveryShapeEvenWithStaleDepth(Shape shape) {
+        for (int job : new int[] {1, 10, 60}) {
+            Scenario scenario = scenario(shape, job, 11);
+            assertThat(Simulator.run(POLICY, scenario).lateShare()).isLessThanOrEqualTo(0.01);
+            assertThat(Simulator.run(POLICY, scenario.withTrouble(Trouble.NONE.withDepthLag(10)))
+                            .lateShare())
+                    .isLessThanOrEqualTo(0.02);
+        }
+    }
+
+    @Test
+    void meetsAShortTargetWhenPodsStartQuickly() {
+        Scenario scenario =
+                Scenario.of(Shape.BURSTS.trace(16, ofHours(1), 5), ofSeconds(1), 4, ofSeconds(5), ofSeconds(20));
+        assertThat(Simulator.run(POLICY.retargeted(ofSeconds(20), 0, 100), scenario)
+                        .lateShare())
+                .isLessThanOrEqualTo(0.01);
+    }
+
+    @Test
+    void costsLittleMoreThanKedaTunedWithHindsight() {
+        Scenario scenario = scenario(Shape.NOISY, 10, 12);
+        Result tuned = Simulator.run(KedaTuner.cheapest(scenario, 100).orElseThrow(), scenario);
+        assertThat(tuned.metTarget()).isTrue();
+        assertThat(Simulator.run(POLICY, scenario).podSeconds()).isLessThan(1.05 * tuned.podSeconds());
+    }
+
+    @Test
+    void abandoningSettingsEarlyLosesNoBetterOne() {
+        Scenario scenario = Scenario.of(
+                Shape.SPIKES.trace(0.3, ofSeconds(1800), 2), ofSeconds(60), 4, ofSeconds(30), ofSeconds(60));
+        double cheapest = KedaTuner.candidates(scenario, 100).stream()
+                .map(settings -> Simulator.run(settings, scenario))
+                .filter(Result::metTarget)
+                .mapToDouble(Result::podSeconds)
+                .min()
+                .orElseThrow();
+        assertThat(Simulator.run(KedaTuner.cheapest(scenario, 100).orElseThrow(), scenario)
+                        .podSeconds())
+                .isCloseTo(cheapest, within(1e-3));
+    }
+
+    @Test
+    void learnsThatJobsHaveBecomeSlower() {
+        Scenario scenario =
+                scenario(Shape.STEADY, 1, 1).withNewPolicy().withTrouble(Trouble.NONE.withSlowdown(3600, 5));
+        Result result = Simulator.run(POLICY, scenario);
+        assertThat(result.lateShare()).isLessThan(0.02);
+        assertThat(result.podSeconds()).isCloseTo(3600 * (4 + 20), withinPercentage(10));
+    }
+
+    @Test
+    void runsOnePodThroughAnOutage() {
+        Scenario scenario = scenario(Shape.STEADY, 1, 1).withTrouble(Trouble.NONE.withOutage(1800, 900));
+        assertThat(Simulator.run(POLICY, scenario).outagePodSeconds()).isBetween(900.0, 1400.0);
+    }
+
+    @Property(tries = 20, seed = "1")
+    void startsEveryMessageOnceAndRepeatsItself(
+            @ForAll Shape shape, @ForAll @IntRange(min = 5, max = 100) int job, @ForAll long seed) {
+        Scenario scenario = scenario(shape, job, seed).withSeed(seed);
+        Result ours = Simulator.run(POLICY, scenario);
+        Result keda = Simulator.run(new KedaSettings(4, 0, 100, 5, 30, 0, Growth.UNLIMITED), scenario);
+        assertThat(ours.messages())
+                .isEqualTo(keda.messages())
+                .isEqualTo(scenario.trace().messages());
+        assertThat(Simulator.run(POLICY, scenario)).isEqualTo(ours);
+    }
+}
