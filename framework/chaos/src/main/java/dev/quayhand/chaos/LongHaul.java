@@ -11,10 +11,13 @@ import java.util.Map;
 /** One worker in a small heap, behind a backlog that is kept full. Its live heap is taken after full collections. */
 record LongHaul(int messages, int backlog) implements Scenario {
     private static final int SAMPLES = 40;
-    private static final List<String> JVM = List.of("-Xmx128m", "-XX:+UseSerialGC", "-XX:+ExitOnOutOfMemoryError");
 
-    /** What is in flight varies by a few megabytes. Over ten million messages, one byte kept for each exceeds this. */
-    private static final long MOST_GROWTH = 8 << 20;
+    /** Unless told to compact every time, this collector counts some garbage as live in three collections of four. */
+    private static final List<String> JVM = List.of(
+            "-Xmx128m", "-XX:+ExitOnOutOfMemoryError", "-XX:+UseSerialGC", "-XX:MarkSweepAlwaysCompactCount=1");
+
+    /** What is in flight varies a little. Over ten million messages, one byte kept for each exceeds this. */
+    private static final long MOST_GROWTH = 4 << 20;
 
     @Override
     public void play(Stage stage) {
