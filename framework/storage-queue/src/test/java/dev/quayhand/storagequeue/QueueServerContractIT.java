@@ -1,0 +1,14 @@
+package dev.quayhand.storagequeue;
+
+import dev.quayhand.fixtures.storage.QueueServer;
+import org.junit.jupiter.api.AutoClose;
+
+class QueueServerContractIT extends AzuriteContractIT {
+    @AutoClose
+    private static final QueueServer SERVER = QueueServer.start();
+
+    @Override
+    String connection() {
+        return SERVER.connectionString();
+    }
+}
