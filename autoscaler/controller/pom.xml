@@ -34,8 +34,8 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>com.azure</groupId>
-      <artifactId>azure-storage-queue</artifactId>
+      <groupId>dev.quayhand</groupId>
+      <artifactId>quayhand-storage-queue</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.quayhand</groupId>
