@@ -10,6 +10,7 @@ import com.azure.core.util.BinaryData;
 import com.azure.core.util.Configuration;
 import java.net.URL;
 import java.util.concurrent.Future;
+import javax.net.ssl.SSLContext;
 import org.apache.hc.client5.http.config.ConnectionConfig;
 import org.apache.hc.client5.http.config.RequestConfig;
 import org.apache.hc.client5.http.config.TlsConfig;
@@ -17,7 +18,7 @@ import org.apache.hc.client5.http.impl.async.CloseableHttpAsyncClient;
 import org.apache.hc.client5.http.impl.async.HttpAsyncClientBuilder;
 import org.apache.hc.client5.http.impl.async.HttpAsyncClients;
 import org.apache.hc.client5.http.impl.nio.PoolingAsyncClientConnectionManagerBuilder;
-import org.apache.hc.client5.http.ssl.DefaultClientTlsStrategy;
+import org.apache.hc.client5.http.ssl.ClientTlsStrategyBuilder;
 import org.apache.hc.core5.concurrent.FutureCallback;
 import org.apache.hc.core5.http.HttpHost;
 import org.apache.hc.core5.http.message.BasicHttpRequest;
@@ -25,6 +26,7 @@ import org.apache.hc.core5.http.nio.entity.BasicAsyncEntityProducer;
 import org.apache.hc.core5.http.nio.support.BasicRequestProducer;
 import org.apache.hc.core5.http2.HttpVersionPolicy;
 import org.apache.hc.core5.reactor.IOReactorConfig;
+import org.apache.hc.core5.ssl.SSLContexts;
 import org.apache.hc.core5.util.TimeValue;
 import org.apache.hc.core5.util.Timeout;
 import org.jspecify.annotations.Nullable;
@@ -46,15 +48,16 @@ final class ApacheHttp implements HttpClient {
     private final CloseableHttpAsyncClient urgent;
 
     private static final class Shared {
-        static final ApacheHttp CLIENT =
-                new ApacheHttp(ProxyOptions.fromConfiguration(Configuration.getGlobalConfiguration(), true));
+        static final ApacheHttp CLIENT = new ApacheHttp(
+                ProxyOptions.fromConfiguration(Configuration.getGlobalConfiguration(), true),
+                SSLContexts.createSystemDefault());
     }
 
     /** With no proxy given, the JVM's own proxy settings apply. */
-    ApacheHttp(@Nullable ProxyOptions proxy) {
+    ApacheHttp(@Nullable ProxyOptions proxy, SSLContext tls) {
         var addresses = new Addresses();
-        bulk = start(proxy, addresses);
-        urgent = start(proxy, addresses);
+        bulk = start(proxy, tls, addresses);
+        urgent = start(proxy, tls, addresses);
     }
 
     /** One for the JVM, since the autoscaler has hundreds of accounts. Its threads are daemons. */
@@ -62,9 +65,12 @@ final class ApacheHttp implements HttpClient {
         return Shared.CLIENT;
     }
 
-    private static CloseableHttpAsyncClient start(@Nullable ProxyOptions proxy, Addresses addresses) {
+    private static CloseableHttpAsyncClient start(@Nullable ProxyOptions proxy, SSLContext tls, Addresses addresses) {
         var connections = PoolingAsyncClientConnectionManagerBuilder.create()
-                .setTlsStrategy(DefaultClientTlsStrategy.createSystemDefault())
+                .setTlsStrategy(ClientTlsStrategyBuilder.create()
+                        .setSslContext(tls)
+                        .useSystemProperties()
+                        .buildAsync())
                 .setDnsResolver(addresses)
                 .setMaxConnPerRoute(CONNECTIONS_PER_HOST)
                 .setMaxConnTotal(Integer.MAX_VALUE)

@@ -1,6 +1,7 @@
 package dev.quayhand.storagequeue;
 
 import com.azure.core.credential.TokenCredential;
+import com.azure.core.http.HttpClient;
 import com.azure.core.http.HttpPipeline;
 import com.azure.core.http.HttpPipelineBuilder;
 import com.azure.core.http.policy.AddDatePolicy;
@@ -18,6 +19,7 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +29,11 @@ final class Clients {
     private Clients() {}
 
     static QueueServiceAsyncClient connect(ConnectionSpec spec) {
-        var builder = new QueueServiceClientBuilder().httpClient(ApacheHttp.shared());
+        return connect(spec, ApacheHttp.shared());
+    }
+
+    static QueueServiceAsyncClient connect(ConnectionSpec spec, HttpClient http) {
+        var builder = new QueueServiceClientBuilder().httpClient(http);
         String connection = spec.connection().strip();
         QueueServiceAsyncClient standard;
         try {
@@ -54,7 +60,17 @@ final class Clients {
         return Arrays.stream(connection.split(";"))
                 .map(part -> part.strip().replaceFirst("\\s*=\\s*", "="))
                 .filter(part -> !part.isEmpty())
+                .map(Clients::withValidKey)
                 .collect(Collectors.joining(";"));
+    }
+
+    /** The SDK would find a damaged key only when it signs, and every call would fail as if Azure were away. */
+    private static String withValidKey(String part) {
+        if (part.startsWith("AccountKey=")
+                && Base64.getDecoder().decode(part.substring("AccountKey=".length())).length == 0) {
+            throw new IllegalArgumentException("The key is empty");
+        }
+        return part;
     }
 
     private static void useEndpoint(QueueServiceClientBuilder builder, String endpoint, @Nullable Object credential) {

@@ -1,0 +1,90 @@
+package dev.quayhand.storagequeue;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.azure.core.credential.TokenCredential;
+import dev.quayhand.ConfigurationException;
+import dev.quayhand.EntityOptions;
+import dev.quayhand.spi.ConnectionSpec;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import reactor.core.publisher.Mono;
+
+/** Nothing here sends a request. */
+class ConnectionsTest {
+    private static final String KEY = "c2VjcmV0LWtleQ==";
+    private static final TokenCredential NEVER_ASKED = request -> Mono.error(new AssertionError());
+
+    private final StorageQueueProvider provider = new StorageQueueProvider();
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "DefaultEndpointsProtocol=https;AccountName=shop;AccountKey=" + KEY
+                        + ";EndpointSuffix=core.windows.net",
+                "DefaultEndpointsProtocol = https; AccountName=shop;\r\n  AccountKey=" + KEY + ";;\n",
+                "AccountName=shop;AccountKey=" + KEY,
+                "BlobEndpoint=https://shop.blob.core.windows.net/;QueueEndpoint=https://shop.queue.core.windows.net/;"
+                        + "SharedAccessSignature=sv=2024-11-04&sig=abc",
+                "https://shop.queue.core.windows.net/?sv=2024-11-04&sig=abc",
+                "https://shop.queue.core.windows.net/orders?sv=2024-11-04&sig=abc",
+                "https://shop.queue.core.windows.net/",
+                "shop.queue.core.windows.net"
+            })
+    void everyFormReachesTheSameQueue(String connection) {
+        assertThat(provider.accepts(connection)).isTrue();
+        assertThat(Clients.connect(spec(connection))
+                        .getQueueAsyncClient("orders")
+                        .getQueueUrl())
+                .isEqualTo("https://shop.queue.core.windows.net/orders");
+    }
+
+    @Test
+    void developmentStorageIsAzuritesDefaultPort() {
+        assertThat(Clients.connect(spec("UseDevelopmentStorage=true")).getQueueServiceUrl())
+                .isEqualTo("http://127.0.0.1:10001/devstoreaccount1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "Endpoint=sb://shop.servicebus.windows.net/;SharedAccessKeyName=a;SharedAccessKey=b",
+                "https://shop.servicebus.windows.net/",
+                "shop.servicebus.windows.net"
+            })
+    void serviceBusIsLeftToItsOwnTransport(String connection) {
+        assertThat(provider.accepts(connection)).isFalse();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+                    AccountName=shop                                           | AccountKey
+                    AccountName=shop;AccountKey=c2VjcmV0LWtleQ==;nonsense      | malformed
+                    AccountName=shop;AccountKey=c2VjcmV0LWtleQ=!               | AccountKey
+                    https://shop.blob.core.windows.net                         | not a queue endpoint
+                    https://shop.queue.core.windows.net/?sv=2024-11-04         | Quote it
+                    https://shop.queue.core.windows.net/ ?sig=c2VjcmV0LWtleQ== | not a URL
+                    http://shop.queue.core.windows.net                         | https
+                    """)
+    void mistakeIsNamedAndTheKeyIsNot(String connection, String advice) {
+        assertThatThrownBy(() -> provider.connect(spec(connection)))
+                .isInstanceOf(ConfigurationException.class)
+                .hasMessageContaining(advice)
+                .hasMessageNotContaining("c2VjcmV0")
+                .hasNoCause();
+    }
+
+    @Test
+    void serviceBusSdkIsNotBroughtAlong() {
+        assertThatThrownBy(() -> Class.forName("com.azure.messaging.servicebus.ServiceBusClientBuilder"))
+                .isInstanceOf(ClassNotFoundException.class);
+    }
+
+    private static ConnectionSpec spec(String connection) {
+        return new ConnectionSpec(
+                connection, ConnectionSpec.DEFAULT_LEASE, null, EntityOptions.DEFAULTS, false, NEVER_ASKED);
+    }
+}
