@@ -36,6 +36,10 @@
     <!-- A worker needs only one transport. With both, QUAYHAND_CONNECTION chooses. -->
     <dependency>
       <groupId>dev.quayhand</groupId>
+      <artifactId>quayhand-storage-queue</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.quayhand</groupId>
       <artifactId>quayhand-service-bus</artifactId>
     </dependency>
     <dependency>

@@ -23,6 +23,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.quayhand</groupId>
+      <artifactId>quayhand-storage-queue</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.quayhand</groupId>
       <artifactId>quayhand-service-bus</artifactId>
     </dependency>
     <dependency>

@@ -13,8 +13,8 @@ record LongHaul(int messages, int backlog) implements Scenario {
     private static final int SAMPLES = 40;
 
     /** Unless told to compact every time, this collector counts some garbage as live in three collections of four. */
-    private static final List<String> JVM = List.of(
-            "-Xmx128m", "-XX:+ExitOnOutOfMemoryError", "-XX:+UseSerialGC", "-XX:MarkSweepAlwaysCompactCount=1");
+    private static final List<String> JVM =
+            List.of("-Xmx128m", "-XX:+ExitOnOutOfMemoryError", "-XX:+UseSerialGC", "-XX:MarkSweepAlwaysCompactCount=1");
 
     /** What is in flight varies a little. Over ten million messages, one byte kept for each exceeds this. */
     private static final long MOST_GROWTH = 4 << 20;
