@@ -1,0 +1,68 @@
+package dev.quayhand.processor;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static javax.tools.StandardLocation.CLASS_OUTPUT;
+
+import dev.quayhand.config.HandlerIndex;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javax.annotation.processing.ProcessingEnvironment;
+import javax.lang.model.element.Modifier;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.type.TypeMirror;
+import javax.lang.model.util.ElementFilter;
+import javax.lang.model.util.Elements;
+
+/** Writes the {@link HandlerIndex}. A build may compile only some classes, so it checks the earlier entries again. */
+record IndexWriter(ProcessingEnvironment environment) {
+    /** @param compiled the canonical names of this build's classes */
+    void update(Set<String> compiled) {
+        Elements elements = environment.getElementUtils();
+        List<String> earlier = earlier();
+        String index = Stream.concat(compiled.stream(), earlier.stream().map(name -> name.replace('$', '.')))
+                .map(elements::getTypeElement)
+                .filter(Objects::nonNull)
+                .filter(type -> !type.getModifiers().contains(Modifier.ABSTRACT) && hasHandler(type.asType()))
+                .map(type -> elements.getBinaryName(type) + "\n")
+                .distinct()
+                .sorted()
+                .collect(Collectors.joining());
+        if (index.isEmpty() && earlier.isEmpty()) {
+            return;
+        }
+        try (OutputStream out = environment
+                .getFiler()
+                .createResource(CLASS_OUTPUT, "", HandlerIndex.RESOURCE)
+                .openOutputStream()) {
+            out.write(index.getBytes(UTF_8));
+        } catch (IOException e) {
+            environment.getMessager().printError("Cannot write " + HandlerIndex.RESOURCE + ": " + e);
+        }
+    }
+
+    private List<String> earlier() {
+        try (InputStream in = environment
+                .getFiler()
+                .getResource(CLASS_OUTPUT, "", HandlerIndex.RESOURCE)
+                .openInputStream()) {
+            return HandlerIndex.read(in);
+        } catch (IOException firstBuild) {
+            return List.of();
+        }
+    }
+
+    private boolean hasHandler(TypeMirror type) {
+        return environment.getTypeUtils().asElement(type) instanceof TypeElement element
+                && (ElementFilter.methodsIn(element.getEnclosedElements()).stream()
+                                .anyMatch(method ->
+                                        HandlerCheck.annotationOf(method).isPresent())
+                        || hasHandler(element.getSuperclass())
+                        || element.getInterfaces().stream().anyMatch(this::hasHandler));
+    }
+}

@@ -1,0 +1,97 @@
+package dev.quayhand.processor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.quayhand.Settings;
+import dev.quayhand.Worker;
+import dev.quayhand.config.HandlerIndex;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ChecksTest {
+    @TempDir
+    Path directory;
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            "orders"  | batchSize = 33                  | void on(Batch<String> b) {}       | 3 | from 0 to 32
+            "orders"  | batchSize = 2                   | void on(String s) {}              | 3 | takes one message
+            "orders"  | timeout = "30"                  | void on(String s) {}              | 3 | with a unit
+            "orders"  | backoff = "5 seconds"           | void on(String s) {}              | 3 | with a unit
+            "orders"  | rateLimit = "fast"              | void on(String s) {}              | 3 | is not a rate
+            "orders"  | shards = {"a", "b c"}           | void on(String s) {}              | 3 | The queue name is 'b c'
+            "orders"  | maxBackoff = "1s"               | void on(String s) {}              | 1 | contradicts
+            "orders"  | breaker = false, outageOn = Error.class | void on(String s) {}      | 3 | contradicts
+            "my jobs" | concurrency = 1                 | void on(String s) {}              | 2 | The queue name is
+            "orders"  | concurrency = 1                 | int on(String s) { return 0; }    | 4 | must return void
+            "orders"  | concurrency = 1                 | void on(String a, String b) {}    | 4 | has 2 parameters
+            "orders"  | concurrency = 1                 | void on(Message<?> m) {}          | 4 | what its bodies are
+            "orders"  | concurrency = 1                 | void on(List<Message<Long>> m) {} | 4 | nests Message
+            "orders"  | concurrency = 1                 | <T> void on(T body) {}            | 4 | type variable
+            """)
+    void aMistakeIsAnErrorOnItsLineInTheWordsOfStartUp(
+            String queue, String attribute, String method, int line, String words) throws Exception {
+        var build = new Build(directory);
+        String source = "class Orders { @QueueHandler(\nqueue = %s,\n%s)\n%s }".formatted(queue, attribute, method);
+
+        List<Build.Problem> problems = build.compile(source);
+
+        assertThat(problems).hasSize(1);
+        assertThat(problems.getFirst().line()).isEqualTo(line);
+        assertThat(problems.getFirst().message()).contains(words);
+
+        assertThat(build.compile(source, "-proc:none")).isEmpty();
+        try (var loader = build.loader()) {
+            Worker worker = Worker.of(HandlerIndex.instantiate(loader.loadClass("shop.Orders")));
+            assertThatThrownBy(worker.settings(Settings.of(Map.of()))::start)
+                    .hasMessage(problems.getFirst().message());
+        }
+    }
+
+    @Test
+    void acceptsEveryShapeOfHandler() throws IOException {
+        assertThat(new Build(directory).compile("""
+                class Orders {
+                    static final String QUEUE = "events/subscriptions/audit";
+                    record Order(String id) {}
+                    @QueueHandler(queue = "a") void one(Order order) {}
+                    @QueueHandler(queue = "b", encoding = Encoding.BASE64) void bytes(Message<byte[]> message) {}
+                    @QueueHandler(queue = "c", batchSize = 8) void many(Batch<List<Order>> batch) {}
+                    @QueueHandler(queue = QUEUE, neverRetry = {Error.class}, outageOn = java.io.IOException.class)
+                    void number(int number) {}
+                }
+                """)).isEmpty();
+    }
+
+    @Test
+    void twoHandlersOfOneClassCannotShareAQueue() throws IOException {
+        assertThat(new Build(directory).compile("""
+                class Orders {
+                    @QueueHandler(queue = "a") void one(String s) {}
+                    @QueueHandler(queue = "a") void two(String s) {}
+                }
+                class Elsewhere { @QueueHandler(queue = "a") void three(String s) {} }
+                """)).singleElement().satisfies(problem -> {
+            assertThat(problem.line()).isEqualTo(3);
+            assertThat(problem.message()).contains("Orders.one and Orders.two both read 'a'");
+        });
+    }
+
+    @Test
+    void leavesWhatDoesNotCompileToTheCompiler() throws IOException {
+        assertThat(new Build(directory).compile("""
+                class Orders extends NoParent {
+                    @QueueHandler(queue = "a", neverRetry = NoError.class) void one(Batch<NoBody> b) {}
+                }
+                """))
+                .isNotEmpty()
+                .allSatisfy(problem -> assertThat(problem.message()).contains("cannot find symbol"));
+    }
+}
