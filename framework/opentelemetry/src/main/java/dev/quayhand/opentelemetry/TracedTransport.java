@@ -1,0 +1,58 @@
+package dev.quayhand.opentelemetry;
+
+import dev.quayhand.spi.Delivery;
+import dev.quayhand.spi.Destination;
+import dev.quayhand.spi.ForwardingDelivery;
+import dev.quayhand.spi.ForwardingTransport;
+import dev.quayhand.spi.Transport;
+import io.opentelemetry.context.Context;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Traces sends, and finds the context in received bodies. */
+final class TracedTransport extends ForwardingTransport {
+    /**
+     * By message id. An invocation's thread, which ends with it, reads the stored bodies and then runs the interceptor,
+     * which sees only decoded ones.
+     */
+    private static final ThreadLocal<Map<String, Context>> BODY_CONTEXTS = ThreadLocal.withInitial(HashMap::new);
+
+    private final Spans spans;
+    private final PropertyContext properties;
+    private final boolean inBodies;
+
+    TracedTransport(Transport inner, Spans spans, PropertyContext properties, boolean inBodies) {
+        super(inner);
+        this.spans = spans;
+        this.properties = properties;
+        this.inBodies = inBodies;
+    }
+
+    static Map<String, Context> takeBodyContexts() {
+        Map<String, Context> found = BODY_CONTEXTS.get();
+        BODY_CONTEXTS.remove();
+        return found;
+    }
+
+    @Override
+    public Destination destination(String queue) {
+        return new TracedDestination(super.destination(queue), name(), queue, spans, properties, inBodies);
+    }
+
+    @Override
+    protected Delivery decorate(Delivery delivery, String queue) {
+        if (!inBodies) {
+            return delivery;
+        }
+        return new ForwardingDelivery(delivery) {
+            @Override
+            public byte[] body() {
+                byte[] body = super.body();
+                BodyContext.of(body)
+                        .ifPresent(json ->
+                                BODY_CONTEXTS.get().put(message().id(), PropertyContext.W3C.extract(json.fields())));
+                return body;
+            }
+        };
+    }
+}

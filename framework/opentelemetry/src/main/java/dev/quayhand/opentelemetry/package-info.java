@@ -1,0 +1,5 @@
+/** Traces messages from sender to handler. */
+@NullMarked
+package dev.quayhand.opentelemetry;
+
+import org.jspecify.annotations.NullMarked;
