@@ -1,0 +1,13 @@
+package dev.quayhand.spring;
+
+import dev.quayhand.ConfigurationException;
+import org.springframework.boot.diagnostics.AbstractFailureAnalyzer;
+import org.springframework.boot.diagnostics.FailureAnalysis;
+
+/** Shows a mistake and its fix in place of Spring's stack trace. */
+final class ConfigurationFailureAnalyzer extends AbstractFailureAnalyzer<ConfigurationException> {
+    @Override
+    protected FailureAnalysis analyze(Throwable rootFailure, ConfigurationException cause) {
+        return new FailureAnalysis("Quayhand: " + cause.getMessage(), null, cause);
+    }
+}

@@ -1,0 +1,21 @@
+package dev.quayhand.spring;
+
+import dev.quayhand.Worker;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.boot.health.contributor.Status;
+
+/** The worker's liveness and readiness as one Actuator status. */
+record WorkerHealth(WorkerLifecycle lifecycle) implements HealthIndicator {
+    @Override
+    public Health health() {
+        return lifecycle
+                .worker()
+                .map(Worker::health)
+                .map(health -> Health.status(
+                                !health.live() ? Status.DOWN : health.ready() ? Status.UP : Status.OUT_OF_SERVICE)
+                        .withDetail("problems", health.problems()))
+                .orElseGet(Health::unknown)
+                .build();
+    }
+}

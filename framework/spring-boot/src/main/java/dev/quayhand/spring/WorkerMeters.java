@@ -1,0 +1,63 @@
+package dev.quayhand.spring;
+
+import com.codahale.metrics.Counter;
+import com.codahale.metrics.Metric;
+import com.codahale.metrics.Timer;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.TimeGauge;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import java.util.concurrent.TimeUnit;
+import java.util.function.ToDoubleFunction;
+
+/** Shows {@code quayhand.<handler>.<metric>} to Micrometer with the handler as a tag. Messages pay nothing for it. */
+record WorkerMeters(WorkerLifecycle lifecycle) implements MeterBinder {
+    private static final double[] QUANTILES = {0.5, 0.95, 0.99};
+
+    @Override
+    public void bindTo(MeterRegistry registry) {
+        lifecycle.onStart(
+                worker -> worker.metrics().getMetrics().forEach((key, metric) -> bind(registry, key, metric)));
+    }
+
+    private void bind(MeterRegistry registry, String key, Metric metric) {
+        String[] parts = key.split("\\.", -1);
+        if (parts.length != 3) {
+            return;
+        }
+        String name = "quayhand." + parts[2].replace('_', '.');
+        Tags tags = Tags.of("handler", parts[1]);
+        if (metric instanceof Counter) {
+            FunctionCounter.builder(name, lifecycle, read(key, counter -> (double) ((Counter) counter).getCount()))
+                    .tags(tags)
+                    .register(registry);
+        } else if (metric instanceof com.codahale.metrics.Gauge<?>) {
+            Gauge.builder(name, lifecycle, read(key, WorkerMeters::gaugeValue))
+                    .tags(tags)
+                    .register(registry);
+        } else if (metric instanceof Timer) {
+            for (double quantile : QUANTILES) {
+                var nanos = read(key, timer -> ((Timer) timer).getSnapshot().getValue(quantile));
+                TimeGauge.builder(name, lifecycle, TimeUnit.NANOSECONDS, nanos)
+                        .tags(tags.and("quantile", Double.toString(quantile)))
+                        .register(registry);
+            }
+        }
+    }
+
+    private static double gaugeValue(Metric gauge) {
+        return ((com.codahale.metrics.Gauge<?>) gauge).getValue() instanceof Number value
+                ? value.doubleValue()
+                : Double.NaN;
+    }
+
+    /** Looks the metric up each time, since a meter outlives its worker when the context is restarted. */
+    private static ToDoubleFunction<WorkerLifecycle> read(String key, ToDoubleFunction<Metric> value) {
+        return current -> current.worker()
+                .map(worker -> worker.metrics().getMetrics().get(key))
+                .map(value::applyAsDouble)
+                .orElse(Double.NaN);
+    }
+}
