@@ -1,0 +1,83 @@
+package dev.quayhand.cli;
+
+import dev.quayhand.cli.text.ProgressBar;
+import dev.quayhand.cli.text.Terminal;
+import dev.quayhand.cli.work.Target;
+import dev.quayhand.cli.work.Task;
+import dev.quayhand.config.Configuration;
+import dev.quayhand.config.Connections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** What one run of the command has to work with. */
+final class Context implements AutoCloseable {
+    private static final String CREATE_QUEUES = "QUAYHAND_CREATE_QUEUES";
+
+    private final Map<String, String> environment;
+    private final Terminal terminal;
+    private final Task task;
+    private @Nullable Connections connections;
+    private volatile boolean stopsByItself;
+
+    Context(Map<String, String> environment, Terminal terminal, Task task) {
+        this.environment = environment;
+        this.terminal = terminal;
+        this.task = task;
+    }
+
+    Terminal terminal() {
+        return terminal;
+    }
+
+    Task task() {
+        return task;
+    }
+
+    /** The connections of a worker with this environment, except that a mistyped name never creates a queue. */
+    Connections connections() {
+        if (connections == null) {
+            var variables = new HashMap<>(environment);
+            variables
+                    .keySet()
+                    .removeIf(name -> Configuration.normalize(name).equals(Configuration.normalize(CREATE_QUEUES)));
+            variables.put(CREATE_QUEUES, "false");
+            Configuration configuration = Configuration.load(null, variables);
+            configuration.rejectUnknownWorkerSettings();
+            connections = new Connections(configuration, null, null, UnaryOperator.identity());
+        }
+        return connections;
+    }
+
+    Target target(String queue) {
+        return Target.of(connections(), queue);
+    }
+
+    /** Runs work that heeds the task and has things to put back, so that Ctrl-C waits for it. */
+    <T> T guarded(Supplier<T> work) {
+        guard();
+        return ProgressBar.during(terminal, task, work);
+    }
+
+    void guard() {
+        stopsByItself = true;
+    }
+
+    /** Says that nothing is held now, as while a question waits for its answer. */
+    void unguard() {
+        stopsByItself = false;
+    }
+
+    boolean stopsByItself() {
+        return stopsByItself;
+    }
+
+    @Override
+    public void close() {
+        if (connections != null) {
+            connections.close();
+        }
+    }
+}

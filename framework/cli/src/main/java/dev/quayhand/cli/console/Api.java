@@ -1,0 +1,92 @@
+package dev.quayhand.cli.console;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.quayhand.cli.message.Json;
+import dev.quayhand.cli.poison.Filter;
+import dev.quayhand.cli.poison.Removal;
+import dev.quayhand.cli.work.Target;
+import dev.quayhand.cli.work.UsageException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** The calls that the page makes, each a JSON object in and a JSON object out. They reach only the queues named. */
+final class Api implements AutoCloseable {
+    private final Map<String, Desk> desks = new LinkedHashMap<>();
+
+    Api(List<Target> targets) {
+        targets.forEach(target -> desks.put(target.toString(), new Desk(target)));
+    }
+
+    JsonNode call(String name, JsonNode request) {
+        return switch (name) {
+            case "queues" -> queues();
+            case "depth" ->
+                Json.depth(
+                        request.path("queue").asText(), desk(request).target().depth());
+            case "state" -> desk(request).state();
+            case "scan" -> desk(request).scan();
+            case "stop" -> desk(request).stop();
+            case "messages" ->
+                snapshot(request).page(search(request), request.path("offset").asInt());
+            case "message" -> snapshot(request).detail(request.path("id").asText());
+            case "replay" -> replay(request);
+            default -> throw new Refusal(404, "There is no such call.");
+        };
+    }
+
+    private ObjectNode queues() {
+        ObjectNode answer = Json.object();
+        desks.forEach((name, desk) -> answer.withArrayProperty("queues")
+                .addObject()
+                .put("name", name)
+                .put("service", desk.target().transport().name())
+                .put("topic", desk.target().topic().orElse(null)));
+        return answer;
+    }
+
+    private Desk desk(JsonNode request) {
+        Desk desk = desks.get(request.path("queue").asText());
+        if (desk == null) {
+            throw new Refusal(404, "The console was not started with this queue.");
+        }
+        return desk;
+    }
+
+    private Snapshot snapshot(JsonNode request) {
+        return desk(request).snapshot(request.path("scan").asInt());
+    }
+
+    private static Snapshot.Search search(JsonNode request) {
+        return new Snapshot.Search(
+                request.path("group").asText(""), request.path("text").asText(""));
+    }
+
+    /** Replays by id in either case, so it takes exactly the messages that the page showed. */
+    private JsonNode replay(JsonNode request) {
+        Desk desk = desk(request);
+        JsonNode rate = request.path("rate");
+        String to = request.path("to").asText("");
+        Removal removal = Removal.replay(
+                desk.target(),
+                to.isEmpty() ? null : to,
+                request.path("fanOut").booleanValue(),
+                request.hasNonNull("rate") ? rate.asDouble() : null);
+        Set<String> ids = request.path("all").booleanValue()
+                ? snapshot(request).ids(search(request))
+                : request.path("ids").valueStream().map(JsonNode::asText).collect(Collectors.toSet());
+        if (ids.isEmpty()) {
+            throw new UsageException("No message is selected.");
+        }
+        return desk.replay(Filter.ids(ids), removal);
+    }
+
+    @Override
+    public void close() {
+        desks.values().forEach(Desk::stop);
+        desks.values().forEach(Desk::close);
+    }
+}

@@ -1,0 +1,144 @@
+package dev.quayhand.cli.console;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.quayhand.cli.message.Body;
+import dev.quayhand.cli.message.Json;
+import dev.quayhand.cli.poison.Export;
+import dev.quayhand.cli.poison.Facts;
+import dev.quayhand.cli.poison.Filter;
+import dev.quayhand.cli.poison.PoisonMessage;
+import dev.quayhand.cli.poison.Summary;
+import dev.quayhand.cli.text.Visible;
+import dev.quayhand.cli.text.Words;
+import dev.quayhand.cli.work.Spool;
+import dev.quayhand.spi.Cause;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** The result of one scan, kept on disk, so that browsing and searching touch no queue. It is filled, then only read. */
+final class Snapshot implements AutoCloseable {
+    private static final int PAGE = 50;
+    private static final int MOST_GROUPS = 200;
+    private static final int LONGEST_SHOWN = 300_000;
+    private static final int LONGEST_HEADLINE = 160;
+
+    /** Either part may be empty. The text is looked for in ids and causes as well as in the message. */
+    record Search(String group, String text) {}
+
+    private record Row(String id, String group, Instant time, Spool.Slot slot) {}
+
+    private final Instant takenAt = Instant.now();
+    private final Spool spool = new Spool();
+    private final Summary summary = new Summary();
+    private final Map<String, Row> rows = new LinkedHashMap<>();
+
+    void add(PoisonMessage message) {
+        String group = summary.add(message).name();
+        rows.put(
+                message.id(),
+                new Row(
+                        message.id(),
+                        group,
+                        message.time(),
+                        spool.add(Export.write(message).toString())));
+    }
+
+    ObjectNode overview() {
+        List<Summary.Group> groups = summary.groups();
+        ObjectNode json = Json.object()
+                .put("takenAt", takenAt.toString())
+                .put("count", rows.size())
+                .put("groupCount", groups.size());
+        var list = json.putArray("groups");
+        groups.stream()
+                .limit(MOST_GROUPS)
+                .forEach(group -> list.add(group.json()
+                        .put("kind", Visible.line(group.kind()))
+                        .put("pattern", Visible.line(group.pattern()))));
+        return json;
+    }
+
+    /** The newest first. */
+    ObjectNode page(Search search, int offset) {
+        List<Row> found = find(search);
+        ObjectNode json = Json.object().put("total", found.size()).put("pageSize", PAGE);
+        var list = json.putArray("messages");
+        found.reversed().stream()
+                .sorted(Comparator.comparing(Row::time).reversed())
+                .skip(Math.max(0, offset))
+                .limit(PAGE)
+                .map(this::load)
+                .forEach(message -> list.addObject()
+                        .put("id", message.id())
+                        .put("time", message.time().toString())
+                        .put("kind", Visible.line(message.failure().kind()))
+                        .put(
+                                "description",
+                                Visible.line(Words.shorten(message.failure().description(), LONGEST_HEADLINE)))
+                        .put(
+                                "preview",
+                                Visible.line(Body.of(message.content().body()).preview())));
+        return json;
+    }
+
+    Set<String> ids(Search search) {
+        return find(search).stream().map(Row::id).collect(Collectors.toSet());
+    }
+
+    private List<Row> find(Search search) {
+        String text = search.text();
+        Predicate<PoisonMessage> matches = Filter.text(text)
+                .matches()
+                .or(Filter.cause(text).matches())
+                .or(Filter.messageId(text).matches());
+        return rows.values().stream()
+                .filter(row -> search.group().isEmpty() || row.group().equals(search.group()))
+                .filter(row -> text.isEmpty() || row.id().equals(text) || matches.test(load(row)))
+                .toList();
+    }
+
+    ObjectNode detail(String id) {
+        Row row = rows.get(id);
+        if (row == null) {
+            throw new Refusal(404, "This message is not in the list.");
+        }
+        PoisonMessage message = load(row);
+        Body body = Body.of(message.content().body());
+        Cause cause = message.failure().cause();
+        ObjectNode json = Json.object()
+                .put("id", id)
+                .put("kind", Visible.line(message.failure().kind()))
+                .put("description", block(message.failure().description()))
+                .put("trace", cause == null ? "" : block(cause.trace()))
+                .put("bodyHeading", body.heading())
+                .put("body", block(body.text()));
+        var facts = json.putArray("facts");
+        Facts.of(message).forEach(fact -> facts.addArray().add(fact.name()).add(Visible.line(fact.value())));
+        return json;
+    }
+
+    private static String block(String text) {
+        return Visible.lines(Words.shorten(text, LONGEST_SHOWN)).collect(Collectors.joining("\n"));
+    }
+
+    private PoisonMessage load(Row row) {
+        try {
+            return Export.read(Json.parse(spool.get(row.slot())));
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        spool.close();
+    }
+}

@@ -1,0 +1,82 @@
+package dev.quayhand.cli.message;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.quayhand.cli.text.Words;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.util.Base64;
+import java.util.Optional;
+
+/**
+ * A body as a person wants to read it. It is only for showing and searching: what is sent is always what was stored.
+ *
+ * @param text decoded if the form is BASE64; the bytes as base64 if it is BINARY
+ */
+public record Body(Form form, String text) {
+    /** How the text relates to the stored bytes. */
+    public enum Form {
+        TEXT,
+        /** Base64 of readable text, as Azure Functions writes it. */
+        BASE64,
+        BINARY
+    }
+
+    /** Shorter words are too often base64 by chance. */
+    private static final int SHORTEST_BASE64 = 8;
+
+    private static final int LONGEST_PREVIEW = 160;
+
+    public static Body of(byte[] stored) {
+        return utf8(stored)
+                .map(text -> fromBase64(text)
+                        .flatMap(Body::utf8)
+                        .filter(decoded -> decoded.chars().allMatch(Body::isReadable))
+                        .map(decoded -> new Body(Form.BASE64, decoded))
+                        .orElseGet(() -> new Body(Form.TEXT, text)))
+                .orElseGet(() -> new Body(Form.BINARY, Base64.getEncoder().encodeToString(stored)));
+    }
+
+    /** Empty if the bytes are not UTF-8. */
+    public static Optional<String> utf8(byte[] bytes) {
+        try {
+            return Optional.of(UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString());
+        } catch (CharacterCodingException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** Empty if the text is not padded base64. */
+    public static Optional<byte[]> fromBase64(String text) {
+        if (text.length() < SHORTEST_BASE64 || text.length() % 4 != 0 || !Character.isLetterOrDigit(text.charAt(0))) {
+            return Optional.empty();
+        }
+        try {
+            return Optional.of(Base64.getDecoder().decode(text));
+        } catch (IllegalArgumentException e) {
+            return Optional.empty();
+        }
+    }
+
+    private static boolean isReadable(int unit) {
+        return !Character.isISOControl(unit) || unit == '\n' || unit == '\r' || unit == '\t';
+    }
+
+    public String heading() {
+        return switch (form) {
+            case TEXT -> "Body";
+            case BASE64 -> "Body, decoded from base64";
+            case BINARY -> "Body, binary, shown as base64";
+        };
+    }
+
+    /** The start of the text, marked if it is not what is stored. */
+    public String preview() {
+        String mark = switch (form) {
+            case TEXT -> "";
+            case BASE64 -> "(base64) ";
+            case BINARY -> "(binary) ";
+        };
+        return mark + Words.shorten(text, LONGEST_PREVIEW);
+    }
+}

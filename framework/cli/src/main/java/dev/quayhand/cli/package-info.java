@@ -1,0 +1,5 @@
+/** The {@code quayhand} command. */
+@NullMarked
+package dev.quayhand.cli;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,130 @@
+package dev.quayhand.cli.poison;
+
+import dev.quayhand.SendOptions;
+import dev.quayhand.cli.work.Calls;
+import dev.quayhand.cli.work.Task;
+import dev.quayhand.servicebus.ServiceBusEntry;
+import dev.quayhand.servicebus.ServiceBusTransport;
+import dev.quayhand.spi.Cause;
+import dev.quayhand.spi.OutgoingMessage;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+
+/** The dead-letter queue of a Service Bus queue or subscription. Reading it locks nothing. */
+record DeadLetters(ServiceBusTransport transport, String path) implements PoisonQueue {
+    private static final int PAGE = 250;
+
+    /** They describe the failure, so they belong to the cause and not to a message that is sent again. */
+    private static final Set<String> CAUSE_PROPERTIES =
+            Set.of("DeadLetterReason", "DeadLetterErrorDescription", "quayhand-deferral-cause");
+
+    @Override
+    public void read(Filter filter, Consumer<PoisonMessage> visitor, Task task, Report report) {
+        browse(filter, number -> {}, (entry, message) -> visitor.accept(message), task, report);
+        report.conclude(task.isCancelled());
+    }
+
+    /** Chooses every message before it moves one, so a replayed message that fails again is not taken again. */
+    @Override
+    public void remove(Filter filter, Removal removal, Task task, Report report) {
+        var active = new HashSet<Long>();
+        var deferred = new ArrayList<Long>();
+        var present = new HashSet<Long>();
+        browse(
+                filter,
+                present::add,
+                (entry, message) -> (entry.state() == ServiceBusEntry.State.DEFERRED ? deferred : active)
+                        .add(entry.sequenceNumber()),
+                task,
+                report);
+        task.begin(removal.phase(), report.matched());
+        new DeadLetterRemoval(transport, path, removal, task, report).run(present, active, deferred);
+        report.conclude(task.isCancelled());
+    }
+
+    private void browse(
+            Filter filter,
+            LongConsumer present,
+            BiConsumer<ServiceBusEntry, PoisonMessage> visitor,
+            Task task,
+            Report report) {
+        task.begin("Reading", 0);
+        List<ServiceBusEntry> page = Calls.briefly(() -> transport.browse(path, 0, PAGE));
+        long last = page.isEmpty() ? 0 : lastSequenceNumber(page.getLast().sequenceNumber());
+        while (!page.isEmpty() && !task.isCancelled()) {
+            for (ServiceBusEntry entry : page) {
+                present.accept(entry.sequenceNumber());
+                PoisonMessage message = message(entry);
+                if (entry.sequenceNumber() <= last
+                        && report.matched() < filter.most()
+                        && filter.matches().test(message)) {
+                    report.countMatch();
+                    visitor.accept(entry, message);
+                }
+            }
+            task.advance(page.size());
+            long reached = page.getLast().sequenceNumber();
+            page = reached < last && report.matched() < filter.most() ? page(reached + 1, PAGE) : List.of();
+        }
+    }
+
+    private List<ServiceBusEntry> page(long from, int size) {
+        return Calls.patiently(() -> transport.browse(path, from, size));
+    }
+
+    /** Finds where the queue ends now, by doubling and then halving. That needs no Manage right and no true clock. */
+    private long lastSequenceNumber(long known) {
+        long highest = known;
+        long beyond = Long.MAX_VALUE;
+        for (long step = 1; highest + 1 < beyond; step += Math.min(step, Long.MAX_VALUE - step)) {
+            long probe = highest + Math.min(step, (beyond - highest) / 2);
+            List<ServiceBusEntry> found = page(probe, 1);
+            if (found.isEmpty()) {
+                beyond = probe;
+            } else {
+                highest = Math.max(probe, found.getFirst().sequenceNumber());
+            }
+        }
+        return highest;
+    }
+
+    private static PoisonMessage message(ServiceBusEntry entry) {
+        SendOptions stored = entry.message().headers();
+        var properties = new LinkedHashMap<>(stored.properties());
+        properties.keySet().removeAll(CAUSE_PROPERTIES);
+        var headers = new SendOptions(
+                Duration.ZERO,
+                null,
+                stored.messageId(),
+                stored.sessionId(),
+                stored.partitionKey(),
+                stored.subject(),
+                stored.contentType(),
+                stored.correlationId(),
+                properties);
+        Failure failure = entry.cause().map(Failure::of).orElseGet(() -> foreign(entry));
+        Cause cause = failure.cause();
+        return new PoisonMessage(
+                String.valueOf(entry.sequenceNumber()),
+                cause == null ? entry.message().enqueuedAt() : cause.poisonedAt(),
+                new OutgoingMessage(entry.message().body(), headers),
+                failure);
+    }
+
+    private static Failure foreign(ServiceBusEntry entry) {
+        return entry.deadLetterReason() == null && entry.deadLetterDescription() == null
+                ? Failure.UNRECORDED
+                : new Failure(
+                        Objects.requireNonNullElse(entry.deadLetterReason(), Failure.UNRECORDED.reason()),
+                        Objects.requireNonNullElse(entry.deadLetterDescription(), ""),
+                        null);
+    }
+}

@@ -1,0 +1,85 @@
+package dev.quayhand.cli.poison;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.quayhand.cli.message.Body;
+import dev.quayhand.cli.message.MessageJson;
+import dev.quayhand.cli.message.PropertyType;
+import dev.quayhand.spi.Cause;
+import dev.quayhand.spi.OutgoingMessage;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which poison messages are meant. Searches ignore case.
+ *
+ * @param most how many can match at most, so that a search for known ids ends when it has them
+ */
+public record Filter(Predicate<PoisonMessage> matches, long most) {
+    public static final Filter ALL = of(message -> true);
+
+    private static Filter of(Predicate<PoisonMessage> matches) {
+        return new Filter(matches, Long.MAX_VALUE);
+    }
+
+    public static Filter ids(Set<String> ids) {
+        return new Filter(message -> ids.contains(message.id()), ids.size());
+    }
+
+    public static Filter messageId(String id) {
+        return of(message -> id.equals(message.messageId()));
+    }
+
+    /** A group's name, or text in the reason, the exception's class or the description. */
+    public static Filter cause(String text) {
+        return of(message -> {
+            Failure failure = message.failure();
+            Cause cause = failure.cause();
+            return failure.group().equals(text)
+                    || contains(Stream.of(failure.reason(), failure.headline()), text)
+                    || (cause != null && contains(Stream.ofNullable(cause.exception()), text));
+        });
+    }
+
+    /** Text in the body, as stored or decoded from base64, or in a header or property. */
+    public static Filter text(String text) {
+        return of(message -> {
+            OutgoingMessage content = message.content();
+            Body body = Body.of(content.body());
+            Stream<String> headers = Stream.concat(
+                    MessageJson.fields(content.options()).values().stream(),
+                    content.options().properties().values().stream().map(PropertyType::format));
+            return contains(Stream.of(new String(content.body(), UTF_8)), text)
+                    || (body.form() == Body.Form.BASE64 && contains(Stream.of(body.text()), text))
+                    || contains(headers, text);
+        });
+    }
+
+    /** Both ends are included, and are compared to the second, as times are shown. */
+    public static Filter between(@Nullable Instant since, @Nullable Instant until) {
+        return of(message -> (since == null || !second(message.time()).isBefore(second(since)))
+                && (until == null || !second(message.time()).isAfter(until)));
+    }
+
+    private static Instant second(Instant time) {
+        return time.truncatedTo(ChronoUnit.SECONDS);
+    }
+
+    private static boolean contains(Stream<String> texts, String part) {
+        String wanted = part.toLowerCase(Locale.ROOT);
+        return texts.anyMatch(text -> text.toLowerCase(Locale.ROOT).contains(wanted));
+    }
+
+    public Filter and(Filter other) {
+        return new Filter(matches.and(other.matches), Math.min(most, other.most));
+    }
+
+    public Filter limit(long count) {
+        return new Filter(matches, Math.min(most, count));
+    }
+}

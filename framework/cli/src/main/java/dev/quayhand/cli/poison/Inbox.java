@@ -1,0 +1,96 @@
+package dev.quayhand.cli.poison;
+
+import dev.quayhand.QueueException;
+import dev.quayhand.cli.work.Calls;
+import dev.quayhand.cli.work.Task;
+import dev.quayhand.servicebus.ServiceBusDelivery;
+import dev.quayhand.spi.Delivery;
+import dev.quayhand.spi.Futures;
+import dev.quayhand.spi.Source;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+
+/** Turns a Service Bus source, which pushes, into batches that one thread asks for. */
+final class Inbox {
+    private static final int OPEN_RECEIVES = 4;
+    private static final Duration POLL = Duration.ofMillis(2);
+    private static final Duration LONGEST_OUTAGE = Duration.ofSeconds(30);
+
+    /** A message, and when its lock began. */
+    record Locked(ServiceBusDelivery delivery, long sinceNanos) {
+        long sequenceNumber() {
+            return delivery.entry().sequenceNumber();
+        }
+
+        boolean hasLapsed() {
+            return System.nanoTime() - sinceNanos > delivery.lease().toNanos();
+        }
+
+        /** Renews a lock that is half over; false if it is lost. */
+        boolean secure() {
+            return System.nanoTime() - sinceNanos < delivery.lease().toNanos() / 2 || Calls.whileHeld(delivery::renew);
+        }
+    }
+
+    private final Source source;
+    private final BlockingQueue<Locked> arrived = new LinkedBlockingQueue<>();
+    private final List<CompletableFuture<Void>> receives = new ArrayList<>();
+
+    Inbox(Source source) {
+        this.source = source;
+    }
+
+    /** Whatever has arrived; empty if the task is cancelled or a working link brings nothing for this long. */
+    List<Locked> next(Duration silence, Task task) {
+        long startNanos = System.nanoTime();
+        long quietSinceNanos = startNanos;
+        while (arrived.isEmpty() && System.nanoTime() - quietSinceNanos < silence.toNanos()) {
+            try {
+                keepReceiving();
+            } catch (QueueException e) {
+                quietSinceNanos = System.nanoTime();
+                if (!e.isTransient() || quietSinceNanos - startNanos > LONGEST_OUTAGE.toNanos()) {
+                    throw e;
+                }
+            }
+            if (!task.pause(POLL)) {
+                break;
+            }
+        }
+        return drain();
+    }
+
+    private void keepReceiving() {
+        // The source fills its receives oldest first.
+        while (!receives.isEmpty() && receives.getFirst().isDone()) {
+            Futures.await(receives.removeFirst());
+        }
+        while (receives.size() < OPEN_RECEIVES) {
+            receives.add(source.receive(Source.MAX_RECEIVE, deliveries -> deliveries.forEach(this::add)));
+        }
+    }
+
+    private void add(Delivery delivery) {
+        arrived.add(new Locked((ServiceBusDelivery) delivery, System.nanoTime()));
+    }
+
+    private List<Locked> drain() {
+        var batch = new ArrayList<Locked>();
+        arrived.drainTo(batch);
+        return batch;
+    }
+
+    /** Takes no more, and gives up what nobody has asked for yet. */
+    List<Locked> stop() {
+        Futures.await(source.stop());
+        return drain();
+    }
+
+    void close() {
+        Futures.await(source.close());
+    }
+}

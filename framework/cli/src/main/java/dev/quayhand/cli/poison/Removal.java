@@ -1,0 +1,57 @@
+package dev.quayhand.cli.poison;
+
+import dev.quayhand.cli.text.Words;
+import dev.quayhand.cli.work.Target;
+import dev.quayhand.cli.work.UsageException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What becomes of the messages that leave a poison queue.
+ *
+ * @param destination where a copy is stored first; null to purge
+ */
+public record Removal(@Nullable String destination, double perSecond) {
+    public static final Removal PURGE = new Removal(null, Double.POSITIVE_INFINITY);
+
+    private static final double SLOWEST = 0.1;
+
+    /**
+     * By default messages return to the queue that was named, even those that came from one of its shards. The same
+     * handler reads both, while a shard's name may mean a queue of another account.
+     *
+     * @param to another queue on the same connection
+     * @param fanOut whether a subscription's messages may go to its whole topic
+     */
+    public static Removal replay(Target from, @Nullable String to, boolean fanOut, @Nullable Double perSecond) {
+        if (perSecond != null && (perSecond.isNaN() || perSecond < SLOWEST)) {
+            throw new UsageException("The rate must be at least " + SLOWEST + " messages a second.");
+        }
+        String topic = from.topic().orElse(null);
+        String destination = to != null ? to : topic != null ? topic : from.queue();
+        if (destination.equalsIgnoreCase(topic) != fanOut) {
+            throw new UsageException(
+                    fanOut
+                            ? "--fan-out applies only when a subscription's messages go back to its topic."
+                            : "A message cannot be sent to one subscription: every matching subscription of '" + topic
+                                    + "' would get it again. Pass --fan-out if that is safe, or --to with a queue "
+                                    + "that only this handler reads.");
+        }
+        if (from.isStorage()
+                && (destination.equals(from.queue() + "-poison") || destination.equals(from.queue() + "-causes"))) {
+            throw new UsageException("No handler of '" + from + "' reads '" + destination + "'. Leave out --to.");
+        }
+        // This refuses a bad name before any message is touched.
+        var unused = from.transport().destination(destination);
+        return new Removal(destination, perSecond == null ? Double.POSITIVE_INFINITY : perSecond);
+    }
+
+    /** What has been done, as a sentence. */
+    public String describe(long count) {
+        String messages = Words.count(count, "message");
+        return destination == null ? "Purged " + messages + "." : "Replayed " + messages + " to '" + destination + "'.";
+    }
+
+    String phase() {
+        return destination == null ? "Purging" : "Replaying";
+    }
+}

@@ -1,0 +1,44 @@
+package dev.quayhand.cli.work;
+
+import dev.quayhand.Depth;
+import dev.quayhand.config.Connections;
+import dev.quayhand.config.QueueAddress;
+import dev.quayhand.spi.Transport;
+import dev.quayhand.spi.polled.PolledTransport;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A queue that the operator named, and the connection that it is on. */
+public record Target(QueueAddress address, Transport transport) {
+    private static final Pattern SUBSCRIPTION = Pattern.compile("(?i)(.+)/subscriptions/.+");
+
+    /** Reads {@code name} or {@code name@connection}. */
+    public static Target of(Connections connections, String text) {
+        QueueAddress address = QueueAddress.parse(text, "");
+        return new Target(address, connections.get(address.connection()));
+    }
+
+    public String queue() {
+        return address.queue();
+    }
+
+    public boolean isStorage() {
+        return transport instanceof PolledTransport;
+    }
+
+    /** The topic, if this is a subscription. */
+    public Optional<String> topic() {
+        Matcher parts = SUBSCRIPTION.matcher(queue());
+        return parts.matches() ? Optional.of(parts.group(1)) : Optional.empty();
+    }
+
+    public Depth depth() {
+        return Calls.briefly(() -> transport.depth(queue()));
+    }
+
+    @Override
+    public String toString() {
+        return address.toString();
+    }
+}

@@ -1,0 +1,46 @@
+package dev.quayhand.cli.work;
+
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+
+/** Long work as its observers see it: how far it is, and a way to ask it to stop. Thread-safe. */
+public final class Task {
+    /** The current phase. The total is an estimate, or zero if there is none. */
+    public record Progress(String phase, long done, long total) {}
+
+    private final CountDownLatch cancelled = new CountDownLatch(1);
+    private final AtomicReference<Progress> progress = new AtomicReference<>(new Progress("", 0, 0));
+
+    public void begin(String phase, long total) {
+        progress.set(new Progress(phase, 0, total));
+    }
+
+    public void advance(long count) {
+        progress.updateAndGet(now -> new Progress(now.phase(), now.done() + count, now.total()));
+    }
+
+    public Progress progress() {
+        return progress.get();
+    }
+
+    /** Asks the work to finish what it has in hand and put back the rest. */
+    public void cancel() {
+        cancelled.countDown();
+    }
+
+    public boolean isCancelled() {
+        return cancelled.getCount() == 0;
+    }
+
+    /** Waits, and tells whether the work should go on. */
+    public boolean pause(Duration time) {
+        try {
+            return !cancelled.await(time.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (InterruptedException e) {
+            cancel();
+            return false;
+        }
+    }
+}

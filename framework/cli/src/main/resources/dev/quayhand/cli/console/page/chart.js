@@ -1,0 +1,70 @@
+import {duration, number} from './dom.js';
+
+const MINUTE = 60_000;
+const HEIGHT = 76;
+const LONGEST_GAP = 15_000;
+
+/** Shows the latest value of one field of the samples, its trend and its history. */
+export function drawChart(figure, samples, field) {
+  const latest = samples.at(-1);
+  figure.querySelector('strong').textContent = latest ? number(latest[field]) : '–';
+  figure.querySelector('span').textContent = latest ? trend(samples, field) : '';
+  const plot = figure.querySelector('.plot');
+  plot.replaceChildren(shape('svg', {'aria-hidden': true}, ...(latest ? lines(samples, field, plot.clientWidth) : [])));
+}
+
+function trend(samples, field) {
+  const latest = samples.at(-1);
+  const earlier = samples.find(sample => latest.at - sample.at <= MINUTE);
+  const change = latest[field] - earlier[field];
+  const span = duration(latest.at - earlier.at);
+  if (earlier === latest) return '';
+  return change === 0 ? `steady for ${span}` : `${change > 0 ? '▲' : '▼'} ${number(Math.abs(change))} in ${span}`;
+}
+
+function lines(samples, field, fullWidth) {
+  const latest = samples.at(-1);
+  const span = Math.max(1, Math.ceil((latest.at - samples[0].at) / MINUTE - 0.05)) * MINUTE;
+  const top = roundUp(Math.max(...samples.map(sample => sample[field])));
+  const width = fullWidth - 14 - 7 * number(top).length;
+  const x = sample => Math.max(0, width * (1 - (latest.at - sample.at) / span));
+  const y = sample => HEIGHT * (1 - sample[field] / top);
+  const curves = unbroken(samples).flatMap(run => {
+    const points = run.map(sample => `${x(sample)},${y(sample)}`).join(' ');
+    return [
+      shape('polygon', {class: 'area', points: `${x(run[0])},${HEIGHT} ${points} ${x(run.at(-1))},${HEIGHT}`}),
+      shape('polyline', {class: 'curve', points}),
+    ];
+  });
+  return [
+    shape('path', {class: 'grid', d: `M0,0.5H${width}M0,${HEIGHT + 0.5}H${width}`}),
+    ...curves,
+    shape('circle', {cx: x(latest), cy: y(latest), r: 3}),
+    shape('text', {x: width + 8, y: 5}, number(top)),
+    shape('text', {x: width + 8, y: HEIGHT + 3}, '0'),
+    shape('text', {x: 0, y: HEIGHT + 16}, `${span / MINUTE} min ago`),
+    shape('text', {x: width, y: HEIGHT + 16, 'text-anchor': 'end'}, 'now'),
+  ];
+}
+
+/** A time without samples stays a gap, since a line across it would be made up. */
+function unbroken(samples) {
+  const runs = [];
+  samples.forEach((sample, i) => {
+    if (i === 0 || sample.at - samples[i - 1].at > LONGEST_GAP) runs.push([]);
+    runs.at(-1).push(sample);
+  });
+  return runs;
+}
+
+function roundUp(value) {
+  const magnitude = 10 ** Math.floor(Math.log10(Math.max(value, 10)));
+  return [1, 1.5, 2, 3, 5, 8, 10].map(step => step * magnitude).find(top => top >= value);
+}
+
+function shape(tag, attributes, ...children) {
+  const node = document.createElementNS('http://www.w3.org/2000/svg', tag);
+  Object.entries(attributes).forEach(([name, value]) => node.setAttribute(name, value));
+  node.append(...children);
+  return node;
+}

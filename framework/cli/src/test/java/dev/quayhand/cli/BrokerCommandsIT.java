@@ -1,0 +1,189 @@
+package dev.quayhand.cli;
+
+import static dev.quayhand.cli.Poisons.deadLetter;
+import static dev.quayhand.spi.Futures.await;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.quayhand.SendOptions;
+import dev.quayhand.fixtures.servicebus.BrokerMessage;
+import dev.quayhand.fixtures.servicebus.EntitySettings;
+import dev.quayhand.fixtures.servicebus.Right;
+import dev.quayhand.fixtures.servicebus.ServiceBusBroker;
+import dev.quayhand.spi.Delivery;
+import dev.quayhand.spi.OutgoingMessage;
+import dev.quayhand.spi.Source;
+import dev.quayhand.spi.SourceSpec;
+import dev.quayhand.spi.StoredMessage;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+class BrokerCommandsIT extends CommandsContract {
+    private static final String DEAD = "/$deadletterqueue";
+    private static final EntitySettings DEDUPLICATING =
+            EntitySettings.DEFAULTS.withDuplicateDetection(Duration.ofHours(1));
+    private static ServiceBusBroker broker;
+
+    private final String other = queue + "-other";
+
+    @BeforeAll
+    static void start() {
+        broker = ServiceBusBroker.start();
+    }
+
+    @AfterAll
+    static void stop() {
+        broker.close();
+    }
+
+    @Override
+    String connection() {
+        return broker.connectionString();
+    }
+
+    private static List<String> bodies(String path) {
+        return broker.messages(path).stream().map(BrokerMessage::body).toList();
+    }
+
+    private void failAll(String path, int count) {
+        Poisons.poison(transport, path, count, delivery -> Poisons.cause("shop.Broken", "Broken"));
+    }
+
+    @Test
+    void aReplayPassesDuplicateDetectionAndStartsItsAttemptsAfresh() {
+        broker.create(other, DEDUPLICATING);
+        broker.send(
+                other,
+                BrokerMessage.of("a").withId("m1").withProperty("tenant", 7L).withProperty("quayhand-attempts", 4));
+        failAll(other, 1);
+
+        cli.ok("poison", "replay", other, "--all");
+        assertThat(broker.messages(other))
+                .singleElement()
+                .satisfies(message -> assertThat(message.properties())
+                        .containsEntry("tenant", 7L)
+                        .containsOnlyKeys("tenant", "quayhand-original-id"));
+    }
+
+    @Test
+    void aReplayKeepsEachSessionInOrder() {
+        broker.create(other, EntitySettings.DEFAULTS.withSessions());
+        broker.fill(other + DEAD, 150, i -> deadLetter(Poisons.body(i), "x").withSessionId("s" + i % 3));
+
+        cli.ok("poison", "replay", other, "--all");
+        assertThat(broker.messages(other)).hasSize(150);
+        assertThat(broker.messages(other).stream().filter(message -> "s1".equals(message.sessionId())))
+                .extracting(message -> Cli.parse(message.body()).path("id").asInt())
+                .hasSize(50)
+                .isSorted();
+        assertThat(cli.ok("doctor", other).out()).contains("sessions = true");
+    }
+
+    @Test
+    void aMessageThatTheQueueRefusesStaysAndBlocksNoOther() {
+        broker.create(other, EntitySettings.DEFAULTS.withSessions());
+        broker.send(
+                other + DEAD,
+                deadLetter("no session", "x"),
+                deadLetter("fine", "x").withSessionId("s"));
+
+        assertThat(cli.run("poison", "replay", other, "--all").exits(3).err()).contains("Left 1 message");
+        assertThat(bodies(other)).containsExactly("fine");
+        assertThat(bodies(other + DEAD)).containsExactly("no session");
+    }
+
+    @Test
+    void anExportKeepsBinaryBodiesAndTypedPropertiesThroughDuplicateDetection() {
+        broker.create(other, DEDUPLICATING);
+        byte[] binary = {0, -1, -2, '\n'};
+        SendOptions headers = SendOptions.DEFAULTS
+                .withMessageId("m1")
+                .withSubject("photo")
+                .withContentType("image/png")
+                .withCorrelationId("c")
+                .withProperty("small", 1)
+                .withProperty("large", 1L)
+                .withProperty("key", new UUID(1, 2))
+                .withProperty("at", Instant.ofEpochMilli(1234))
+                .withProperty("bytes", binary);
+        await(transport.destination(other).send(List.of(new OutgoingMessage(binary, headers))));
+        failAll(other, 1);
+
+        cli.reading(cli.ok("poison", "export", other).out()).ok("send", other, "--file", "-");
+        StoredMessage sent = await(transport.peek(other, 2)).getFirst();
+        assertThat(sent.body()).isEqualTo(binary);
+        assertThat(sent.headers()).usingRecursiveComparison().isEqualTo(headers.withMessageId(sent.id()));
+    }
+
+    @Test
+    void aSubscriptionsMessageReachesTheWholeTopicOnlyOnRequest() {
+        String billing = other + "/subscriptions/billing";
+        String audit = other + "/subscriptions/audit";
+        broker.create(billing).create(audit).send(billing + DEAD, deadLetter("a", "x"), deadLetter("b", "x"));
+
+        assertThat(cli.run("poison", "replay", billing, "--all").error(2)).contains("--fan-out", "--to");
+        cli.run("poison", "replay", billing, "--all", "--to", other).exits(2);
+        cli.ok("poison", "replay", billing, "--limit", "1", "--to", queue);
+        assertThat(waiting()).containsExactly("a");
+        assertThat(bodies(audit)).isEmpty();
+
+        cli.ok("poison", "replay", billing, "--all", "--fan-out");
+        assertThat(bodies(audit)).containsExactly("b");
+    }
+
+    @Test
+    void reachesPastManyOthersAndReleasesThemUncounted() {
+        broker.fill(
+                queue + DEAD, 600, i -> deadLetter(Poisons.body(i), i == 555 ? "Rare" : "MaxDeliveryCountExceeded"));
+        assertThat(cli.ok("poison", "summary", queue, "--format", "json").column("/count"))
+                .containsExactly("599", "1");
+        assertThat(broker.counts(queue + DEAD).delivered()).isZero();
+
+        cli.ok("poison", "replay", queue, "--cause", "Rare");
+        assertThat(waiting()).containsExactly(Poisons.body(555));
+        assertThat(broker.counts(queue + DEAD).locked()).isZero();
+        assertThat(broker.messages(queue + DEAD)).hasSize(599).allMatch(message -> message.failedDeliveries() == 0);
+    }
+
+    @Test
+    void anInterruptedReplayLeavesTheRestUnlocked() {
+        broker.fill(queue + DEAD, 100, i -> deadLetter(Poisons.body(i), "x"));
+        var replay = cli.start("poison", "replay", queue, "--all", "--rate", "0.1");
+        Cli.await().until(() -> broker.counts(queue).active() > 0);
+
+        assertThat(replay.interrupt().exits(3).err()).contains("Stopped early");
+        assertThat(broker.counts(queue + DEAD).locked()).isZero();
+        assertThat(bodies(queue).size() + bodies(queue + DEAD).size()).isEqualTo(100);
+    }
+
+    @Test
+    void replaysDeferredMessagesAndSaysWhatAnotherReaderHolds() {
+        broker.send(queue + DEAD, deadLetter("deferred", "x"), deadLetter("held", "x"), deadLetter("free", "x"));
+        failAll(queue + DEAD, 1);
+        Source rival = await(transport.open(SourceSpec.of(queue + DEAD)));
+        var held = new CopyOnWriteArrayList<Delivery>();
+        await(rival.receive(1, held::addAll));
+
+        assertThat(cli.run("poison", "replay", queue, "--all").exits(3).err()).contains("Could not reach 1 message");
+        assertThat(waiting()).containsExactlyInAnyOrder("deferred", "free");
+    }
+
+    @Test
+    void doctorNamesEachMissingRight() {
+        String listenOnly = Cli.on(broker.connectionString(Right.LISTEN))
+                .ok("doctor", queue)
+                .out();
+        assertThat(listenOnly).contains("the Send right", "the Manage right").doesNotContain("fail");
+        assertThat(Cli.on(broker.connectionString(Right.SEND))
+                        .run("doctor", queue)
+                        .exits(1)
+                        .out())
+                .contains("the Listen right")
+                .doesNotContain("the Send right");
+    }
+}

@@ -1,0 +1,131 @@
+package dev.quayhand.cli;
+
+import static dev.quayhand.cli.Poisons.cause;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.quayhand.cli.text.Terminal.Screen;
+import dev.quayhand.fixtures.servicebus.ServiceBusBroker;
+import dev.quayhand.fixtures.storage.QueueServer;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+
+@Tag("cluster")
+@Execution(ExecutionMode.SAME_THREAD)
+class ConsoleBrowserIT {
+    private static final String MARKUP = "<img src=x onerror=\"document.title='run'\"><b>bold</b>";
+    private static final String BILLING = "events/subscriptions/billing";
+    private static Browser browser;
+
+    private final QueueServer server = QueueServer.start();
+    private final ServiceBusBroker broker = ServiceBusBroker.start();
+    private Cli.Running console;
+
+    @BeforeAll
+    static void startBrowser() {
+        browser = new Browser();
+    }
+
+    @AfterAll
+    static void stopBrowser() {
+        browser.close();
+    }
+
+    @AfterEach
+    void stop() {
+        browser.driver.get("about:blank");
+        var unused = browser.complaints();
+        console.interrupt();
+        server.close();
+        broker.close();
+    }
+
+    private String launch(String... args) {
+        var environment = Map.of(
+                "QUAYHAND_CONNECTION",
+                server.connectionString(),
+                "QUAYHAND_CONNECTIONS_BUS",
+                broker.connectionString());
+        console = new Cli(environment, InputStream.nullInputStream(), Screen.NONE).start(args);
+        return console.awaitLines(1).getFirst();
+    }
+
+    @Test
+    void findsACauseAndReplaysASelection() throws IOException {
+        Poisons.fill(server, "orders", 130, i -> cause(i < 70 ? "shop.Timeout" : "shop.OutOfStock", "Order " + i));
+        browser.driver.get(launch("console", "orders"));
+        browser.awaitText("#poisoned strong", "130");
+        browser.awaitText("#total", "130");
+        assertThat(browser.driver.getCurrentUrl()).doesNotContain("#");
+
+        browser.find("#search").sendKeys("\"id\":12");
+        browser.awaitText("#total", "Select all 11");
+        browser.awaitText("#detail .trace", "at shop.Orders.place");
+        browser.find(".row input").click();
+        String ticked = browser.find(".row code").getText();
+        browser.find("#replay").click();
+        browser.awaitText("#question", "Replay 1 message to orders?");
+        browser.screenshot("confirm");
+        browser.find("#go").click();
+        browser.awaitText("#groups .group", "129");
+        assertThat(server.texts("orders")).containsExactly(ticked);
+
+        browser.driver.navigate().refresh();
+        browser.awaitText("#total", "129");
+        browser.find(".group:nth-child(2)").click();
+        browser.awaitText("#total", "Select all 70");
+        browser.find("#older").click();
+        browser.awaitText("#range", "51–70");
+        browser.find("#all").click();
+        browser.find("#replay").click();
+        browser.find("#go").click();
+        browser.awaitText("#notices", "Replayed 70 messages");
+        browser.awaitText("#active strong", "71");
+        browser.screenshot("replayed");
+        assertThat(browser.complaints()).isEmpty();
+    }
+
+    @Test
+    void showsMessagesAsTextAndFansOutOnlyWhenTold() throws IOException {
+        Poisons.fill(server, "orders", 1, i -> "{\"n\":9007199254740993}", i -> cause(MARKUP, MARKUP));
+        broker.create(BILLING).send(BILLING + "/$deadletterqueue", Poisons.deadLetter(MARKUP + "\u202e", MARKUP));
+        browser.driver.get(launch("console", "orders", BILLING + "@bus"));
+        browser.awaitText("#detail .body", "\"n\": 9007199254740993");
+        browser.awaitText("#detail .trace", MARKUP);
+
+        browser.find("nav button:nth-child(2)").click();
+        browser.awaitText("#detail .body", MARKUP + "\\u202e");
+        assertThat(browser.count("main img")).isZero();
+        browser.find("#all").click();
+        browser.find("#replay").click();
+        assertThat(browser.find("#go").isEnabled()).isFalse();
+        browser.screenshot("subscription");
+        browser.find("#fan-out").click();
+        browser.find("#go").click();
+        browser.awaitText("#messages", "No poison messages");
+        browser.screenshot("empty");
+        assertThat(broker.counts(BILLING).active()).isEqualTo(1);
+        assertThat(browser.complaints()).isEmpty();
+    }
+
+    @Test
+    void explainsAMissingTokenAndAStoppedConsole() {
+        server.create("orders");
+        String link = launch("console", "orders");
+        browser.driver.get(link.substring(0, link.indexOf('#')));
+        browser.awaitText("#problem", "Open the link");
+        assertThat(server.requests()).isZero();
+
+        browser.driver.get(link);
+        browser.awaitText("#messages", "No poison messages");
+        console.interrupt();
+        browser.awaitText("#problem", "The console has stopped");
+    }
+}

@@ -1,0 +1,91 @@
+package dev.quayhand.cli;
+
+import static dev.quayhand.spi.Futures.await;
+
+import dev.quayhand.config.Configuration;
+import dev.quayhand.config.Connections;
+import dev.quayhand.fixtures.servicebus.BrokerMessage;
+import dev.quayhand.fixtures.storage.QueueServer;
+import dev.quayhand.spi.Cause;
+import dev.quayhand.spi.Delivery;
+import dev.quayhand.spi.Source;
+import dev.quayhand.spi.SourceSpec;
+import dev.quayhand.spi.Transport;
+import dev.quayhand.spi.polled.CauseRecord;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/** Makes poison messages for tests. */
+final class Poisons {
+    private Poisons() {}
+
+    static Transport connect(String connection) {
+        return new Connections(Configuration.of(Map.of("connection", connection)), null, null, UnaryOperator.identity())
+                .get("");
+    }
+
+    static Cause cause(String exception, String description) {
+        return cause(
+                exception, description, exception + ": " + description + "\n\tat shop.Orders.place(Orders.java:31)\n");
+    }
+
+    static Cause cause(String exception, String description, String trace) {
+        Instant now = Instant.now();
+        return new Cause(
+                Cause.Reason.FAILED,
+                exception,
+                description,
+                trace,
+                5,
+                "orders-2",
+                "first-id",
+                now,
+                now,
+                "orders",
+                "pod-1");
+    }
+
+    /** Poisons waiting messages through the transport, as a worker does. */
+    static void poison(Transport transport, String queue, int count, Function<Delivery, Cause> cause) {
+        Source source = await(transport.open(SourceSpec.of(queue)));
+        var deliveries = new CopyOnWriteArrayList<Delivery>();
+        while (deliveries.size() < count) {
+            await(source.receive(Math.min(Source.MAX_RECEIVE, count - deliveries.size()), deliveries::addAll));
+        }
+        deliveries.forEach(delivery -> await(delivery.poison(cause.apply(delivery))));
+        await(source.close());
+    }
+
+    /** Fills a queue's poison and causes queues at once, with the bodies of {@link #bodies}. */
+    static void fill(QueueServer server, String queue, int count, IntFunction<Cause> cause) {
+        fill(server, queue, count, Poisons::body, cause);
+    }
+
+    static void fill(QueueServer server, String queue, int count, IntFunction<String> body, IntFunction<Cause> cause) {
+        server.create(queue);
+        server.fill(queue + "-poison", count, body);
+        List<QueueServer.Stored> stored = server.messages(queue + "-poison");
+        server.fill(
+                queue + "-causes",
+                count,
+                i -> CauseRecord.of(stored.get(i).id(), cause.apply(i)).toJson());
+    }
+
+    static BrokerMessage deadLetter(String body, String reason) {
+        return BrokerMessage.of(body).withProperty("DeadLetterReason", reason);
+    }
+
+    static String body(int index) {
+        return "{\"id\":" + index + "}";
+    }
+
+    static List<String> bodies(int count) {
+        return IntStream.range(0, count).mapToObj(Poisons::body).toList();
+    }
+}
