@@ -7,16 +7,21 @@ import org.jspecify.annotations.Nullable;
  *
  * @param busySeconds slot-seconds spent on the recent runs
  * @param runs how many those were; older runs count for less
+ * @param surprise the evidence that jobs now take twice as long: a CUSUM of the log-likelihood ratio of completions
  */
-record JobModel(String handler, int slotsPerPod, boolean sessions, double busySeconds, double runs) {
-    /** Enough runs for a steady average, and few enough to notice soon that jobs have become slower. */
+record JobModel(String handler, int slotsPerPod, boolean sessions, double busySeconds, double runs, double surprise) {
+    /** Enough for a steady average. */
     private static final double REMEMBERED_RUNS = 100;
 
+    /** Beyond this, jobs have become slower, and only a few of the old runs still count. */
+    private static final double TOLERATED_SURPRISE = 4;
+
+    private static final double RUNS_AFTER_SURPRISE = 10;
     private static final double SHORTEST_SECONDS = 1e-6;
 
     static JobModel from(Learned.Job job) {
         double runs = REMEMBERED_RUNS / 2;
-        return new JobModel(job.handler(), job.slotsPerPod(), job.sessions(), job.seconds() * runs, runs);
+        return new JobModel(job.handler(), job.slotsPerPod(), job.sessions(), job.seconds() * runs, runs, 0);
     }
 
     static JobModel updated(@Nullable JobModel before, Workers workers) {
@@ -24,14 +29,22 @@ record JobModel(String handler, int slotsPerPod, boolean sessions, double busySe
         Workers.Progress progress = workers.progress();
         double busy = before == null ? 0 : before.busySeconds;
         double runs = before == null ? 0 : before.runs;
+        double surprise = before == null ? 0 : before.surprise;
         // Runs during an outage, whether they fail at once or hang, say nothing about the work.
         if (capacity.openBreakers() == 0 && progress.failed() <= progress.completed()) {
             long finished = progress.completed() + progress.failed();
+            double expected = before == null ? 0 : progress.busySeconds() / before.seconds();
+            surprise = Math.max(0, surprise + expected / 2 - finished * Math.log(2));
             double decay = Math.exp(-Math.min(0.5, finished / REMEMBERED_RUNS));
+            if (surprise > TOLERATED_SURPRISE) {
+                decay = Math.min(decay, RUNS_AFTER_SURPRISE / runs);
+                surprise = 0;
+            }
             busy = busy * decay + progress.busySeconds();
             runs = runs * decay + finished;
         }
-        return new JobModel(workers.handler(), Math.max(1, capacity.slotsPerPod()), capacity.sessions(), busy, runs);
+        return new JobModel(
+                workers.handler(), Math.max(1, capacity.slotsPerPod()), capacity.sessions(), busy, runs, surprise);
     }
 
     boolean measured() {

@@ -81,11 +81,11 @@ record Lane(
 
     /** Stands in for a wait target while no worker reports: a pod's slots, plus what it clears in half the target. */
     private static MessagesPerReplica guess(Policy.Queue queue, @Nullable JobModel model) {
-        double messages = model == null ? TYPICAL_SLOTS : model.slotsPerPod();
-        if (model != null && model.measured() && queue.goal() instanceof MaxWait(Duration limit)) {
-            messages *= 1 + Durations.seconds(limit) / 2 / model.seconds();
+        if (model == null || !model.measured() || !(queue.goal() instanceof MaxWait(Duration limit))) {
+            return new MessagesPerReplica(Math.max(TYPICAL_SLOTS, model == null ? 0 : model.slotsPerPod()), 0);
         }
-        return new MessagesPerReplica((int) messages, 0);
+        return new MessagesPerReplica(
+                (int) (model.slotsPerPod() * (1 + Durations.seconds(limit) / 2 / model.seconds())), 0);
     }
 
     /** Forgets the traffic and the window, so that the queue comes back as it would after a restart. */

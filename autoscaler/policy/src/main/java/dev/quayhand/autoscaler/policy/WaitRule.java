@@ -55,7 +55,7 @@ final class WaitRule {
         this.need = need();
     }
 
-    /** A spare pod stays for as long as starting another would take: never more than twice the cost of the best guess. */
+    /** A spare pod stays for as long as starting another would take, the point at which the two cost the same. */
     static double holdSeconds(Moment moment) {
         return Math.max(moment.startup(), SHORTEST_HOLD_SECONDS);
     }

@@ -138,6 +138,15 @@ class ScalerTest {
     }
 
     @Test
+    void noticesWithinOneDecisionThatJobsHaveBecomeSlower() {
+        Cluster cluster = new Cluster(WAIT, 10);
+        cluster.during(60, () -> cluster.tick(serviceBus(40), cluster.running(40)));
+        cluster.tick(
+                serviceBus(200), Cluster.workers(new Capacity(10, 0, 4, 40, 0, 0, false), new Progress(200, 40, 0)));
+        assertThat(cluster.memory.learned().jobs().getFirst().seconds()).isBetween(4.0, 5.0);
+    }
+
+    @Test
     void keepsTheLastPodUntilItsLongJobEnds() {
         Cluster cluster = new Cluster(WAIT, 1);
         Workers longJob = Cluster.workers(new Capacity(1, 0, 4, 1, 0, 0, false), new Progress(5, 0, 0));
