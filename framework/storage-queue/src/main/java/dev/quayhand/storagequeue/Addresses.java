@@ -1,46 +1,52 @@
 package dev.quayhand.storagequeue;
 
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.Map;
-import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import org.apache.hc.client5.http.SystemDefaultDnsResolver;
-import reactor.core.scheduler.Schedulers;
+import java.util.concurrent.TimeUnit;
 
 /**
- * Answers with a host's last known addresses, and looks it up again in the background. HttpClient resolves on the calling
- * thread, where a slow name server would hold up every renewal. Only a host's first look-up blocks, at start-up.
+ * Looks up host names off the caller's thread. A known host is looked up again in the background, so slow or failing DNS
+ * never holds up a renewal.
  */
-final class Addresses extends SystemDefaultDnsResolver {
-    private final Map<String, InetAddress[]> known = new ConcurrentHashMap<>();
-    private final Set<String> refreshing = ConcurrentHashMap.newKeySet();
+final class Addresses {
+    private static final long FRESH_NANOS = TimeUnit.SECONDS.toNanos(10);
+    private static final int MAX_HOSTS = 10_000;
 
-    @Override
-    public InetAddress[] resolve(String host) throws UnknownHostException {
-        InetAddress[] addresses = known.get(host);
-        if (addresses == null) {
-            return lookUp(host);
+    private record Lookup(CompletableFuture<InetAddress> address, long startedAt) {}
+
+    private final Map<String, Lookup> lookups = new ConcurrentHashMap<>();
+
+    CompletableFuture<InetAddress> of(String host) {
+        long now = System.nanoTime();
+        Lookup last = lookups.get(host);
+        if (last == null || last.address().isCompletedExceptionally()) {
+            if (lookups.size() > MAX_HOSTS) {
+                lookups.clear();
+            }
+            Lookup first = new Lookup(lookUp(host), now);
+            lookups.put(host, first);
+            return first.address();
         }
-        if (refreshing.add(host)) {
-            Schedulers.boundedElastic().schedule(() -> refresh(host));
+        if (now - last.startedAt() > FRESH_NANOS && lookups.replace(host, last, new Lookup(last.address(), now))) {
+            var unused = lookUp(host)
+                    .thenAccept(found -> lookups.put(host, new Lookup(CompletableFuture.completedFuture(found), now)));
         }
-        return addresses;
+        return last.address();
     }
 
-    private InetAddress[] lookUp(String host) throws UnknownHostException {
-        InetAddress[] addresses = super.resolve(host);
-        known.put(host, addresses);
-        return addresses;
-    }
-
-    private void refresh(String host) {
-        try {
-            lookUp(host);
-        } catch (UnknownHostException expected) {
-            // The last addresses are the best guess while the name server is away.
-        } finally {
-            refreshing.remove(host);
-        }
+    private static CompletableFuture<InetAddress> lookUp(String host) {
+        return CompletableFuture.supplyAsync(
+                () -> {
+                    try {
+                        return InetAddress.getAllByName(host)[0];
+                    } catch (UnknownHostException e) {
+                        throw new UncheckedIOException(e);
+                    }
+                },
+                Background.BLOCKING);
     }
 }

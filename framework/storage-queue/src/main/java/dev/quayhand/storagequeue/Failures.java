@@ -1,126 +1,185 @@
 package dev.quayhand.storagequeue;
 
-import com.azure.core.exception.ClientAuthenticationException;
-import com.azure.core.exception.HttpResponseException;
 import com.azure.core.http.HttpHeaderName;
 import com.azure.core.http.HttpResponse;
+import com.azure.core.util.DateTimeRfc1123;
 import dev.quayhand.QueueException;
 import dev.quayhand.QueueException.Kind;
-import java.net.SocketException;
+import dev.quayhand.storagequeue.StorageConnection.AccountKey;
+import dev.quayhand.storagequeue.StorageConnection.EntraId;
+import dev.quayhand.storagequeue.StorageConnection.Sas;
+import java.io.IOException;
+import java.net.ConnectException;
 import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
-import java.util.Objects;
-import java.util.concurrent.TimeoutException;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import javax.net.ssl.SSLPeerUnverifiedException;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Says what a failed call means and how to fix it. The SDK's exception is dropped, because its text quotes the answer,
- * which can hold a signature or a message.
+ * Says why a call failed and what to do about it. Of an answer only the status and a well-formed error code are repeated,
+ * and no cause is attached: both can quote a signature or a body.
  */
 final class Failures {
     private static final HttpHeaderName ERROR_CODE = HttpHeaderName.fromString("x-ms-error-code");
-    private static final int LONGEST_CHAIN = 10;
+    private static final Pattern CODE = Pattern.compile("[A-Za-z0-9]{1,64}");
+    private static final Duration ALLOWED_SKEW = Duration.ofMinutes(15);
 
-    private record Meaning(Kind kind, String text) {}
+    private final StorageConnection connection;
+    private final Operation operation;
+    private final String queue;
 
-    private Failures() {}
-
-    /** The queue exists, with metadata of its own. */
-    static boolean isAlreadyThere(Throwable failure) {
-        return failure instanceof HttpResponseException e
-                && e.getResponse() != null
-                && codeOf(e.getResponse()).equals("QueueAlreadyExists");
+    Failures(StorageConnection connection, Operation operation, String queue) {
+        this.connection = connection;
+        this.operation = operation;
+        this.queue = queue;
     }
 
-    static QueueException explain(Throwable failure, Action action, String queue) {
-        Meaning meaning;
-        if (failure instanceof ClientAuthenticationException) {
-            meaning = new Meaning(
-                    Kind.DENIED,
-                    "Entra ID gave no token. Check the workload identity, or sign in with 'az login'. "
-                            + String.valueOf(failure.getMessage())
-                                    .lines()
-                                    .findFirst()
-                                    .orElse(""));
-        } else if (failure instanceof HttpResponseException e && e.getResponse() != null) {
-            meaning = ofAnswer(e.getResponse().getStatusCode(), codeOf(e.getResponse()), action);
-        } else {
-            meaning = ofSilence(failure);
-        }
-        return new QueueException(meaning.kind(), "Cannot " + action.verb + " '" + queue + "': " + meaning.text());
+    static boolean isQueueAlreadyExists(HttpResponse response) {
+        return "QueueAlreadyExists".equals(response.getHeaderValue(ERROR_CODE));
     }
 
-    private static String codeOf(HttpResponse response) {
-        String code = response.getHeaderValue(ERROR_CODE);
-        return code != null && code.matches("\\w{1,64}") ? code : "";
-    }
-
-    private static Meaning ofAnswer(int status, String code, Action action) {
-        Meaning meaning = switch (code) {
+    QueueException refused(HttpResponse response) {
+        int status = response.getStatusCode();
+        String header = response.getHeaderValue(ERROR_CODE);
+        String code = header != null && CODE.matcher(header).matches() ? header : "";
+        String answer = (" (" + status + " " + code).stripTrailing() + ")";
+        return switch (code) {
             case "MessageNotFound", "PopReceiptMismatch" ->
-                new Meaning(Kind.LEASE_LOST, "the message is gone, or another receiver has it");
-            case "QueueNotFound" -> new Meaning(Kind.NOT_FOUND, "it does not exist. Create it, or check its name");
-            case "QueueBeingDeleted" -> new Meaning(Kind.UNAVAILABLE, "it is still being deleted");
-            case "QueueDisabled", "AccountIsDisabled" -> new Meaning(Kind.DENIED, "it is disabled in Azure");
-            case "AuthorizationPermissionMismatch", "InsufficientAccountPermissions" ->
-                new Meaning(Kind.DENIED, action.grant);
-            case "AuthorizationServiceMismatch", "AuthorizationResourceTypeMismatch" ->
-                new Meaning(Kind.DENIED, "the SAS must cover the Queue service, its containers and its objects");
-            case "KeyBasedAuthenticationNotPermitted" ->
-                new Meaning(Kind.DENIED, "the account allows no keys. Give its endpoint, to use Entra ID");
-            case "AuthorizationFailure" ->
-                new Meaning(
-                        Kind.DENIED, "the account refuses this network or credential. Check its firewall, and the key");
-            default -> ofStatus(status);
-        };
-        return new Meaning(meaning.kind(), meaning.text() + " (HTTP " + (status + " " + code).strip() + ").");
-    }
-
-    private static Meaning ofStatus(int status) {
-        return switch (status) {
-            case 401, 403 ->
-                new Meaning(
-                        Kind.DENIED,
-                        "the credential was refused. Check the key, the SAS and its expiry, or the tenant, "
-                                + "and that this machine's clock is right");
-            case 404 ->
-                new Meaning(
-                        Kind.NOT_FOUND, "nothing is there. Check that the endpoint is the account's queue endpoint");
-            case 429, 503 -> new Meaning(Kind.THROTTLED, "the service is busy");
-            default ->
-                status >= 500 || status == 408
-                        ? new Meaning(Kind.UNAVAILABLE, "the service failed")
-                        : status < 300
-                                ? new Meaning(Kind.UNAVAILABLE, "the answer is not that of a queue service")
-                                : new Meaning(
-                                        Kind.INVALID,
-                                        status < 400 ? "the endpoint redirects elsewhere" : "the request was refused");
+                failure(
+                        Kind.LEASE_LOST,
+                        "the message has expired, is gone or is held by another receiver" + answer + ".");
+            case "QueueNotFound" ->
+                failure(Kind.NOT_FOUND, "it does not exist" + answer + ". Create it, or correct its name.");
+            case "QueueBeingDeleted" ->
+                failure(Kind.UNAVAILABLE, "it is being deleted" + answer + ", which takes about 40 s.");
+            case "AccountIsDisabled", "QueueDisabled" ->
+                failure(Kind.DENIED, "it or its account is disabled" + answer + ". Check the subscription.");
+            case "AccountRequiresHttps" ->
+                failure(Kind.DENIED, "the account requires HTTPS" + answer + ". Use an https endpoint.");
+            case "InvalidHeaderValue" ->
+                failure(
+                        Kind.INVALID,
+                        "the server refused a header" + answer
+                                + ". If it is Azurite, upgrade it or start it with --skipApiVersionCheck.");
+            default -> byStatus(response, code, answer);
         };
     }
 
-    private static Meaning ofSilence(Throwable failure) {
-        for (Throwable link : Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
-                .limit(LONGEST_CHAIN)
-                .toList()) {
-            if (link instanceof TimeoutException) {
-                return new Meaning(Kind.UNAVAILABLE, "no answer came in time.");
-            }
-            if (link instanceof UnknownHostException) {
-                return new Meaning(
-                        Kind.UNKNOWN_HOST,
-                        "the host is unknown. Check the account's name (" + link.getMessage() + ").");
-            }
-            if (link instanceof CertificateException || link instanceof SSLPeerUnverifiedException) {
-                return new Meaning(
-                        Kind.DENIED,
-                        "the server's TLS certificate is not trusted for this host. Check the endpoint and the JVM's trust store.");
-            }
+    private QueueException byStatus(HttpResponse response, String code, String answer) {
+        return switch (response.getStatusCode()) {
+            case 401, 403 -> failure(Kind.DENIED, "access was denied" + answer + ". " + remedy(response, code));
+            case 429, 503 -> failure(Kind.THROTTLED, "the service is busy" + answer + ".");
+            case 413 -> failure(Kind.INVALID, "the message is over 64 KiB" + answer + ". Send a reference instead.");
+            case 400 -> failure(Kind.INVALID, "the service refused the request" + answer + ".");
+            case 301, 302, 303, 307, 308 ->
+                failure(Kind.INVALID, "redirects are not followed" + answer + ". Check the endpoint.");
+            case 200, 201, 202, 204 -> unreadable();
+            case 404 -> failure(Kind.NOT_FOUND, "no queue service is there" + answer + ". Check the endpoint.");
+            case 407 ->
+                failure(
+                        Kind.UNAVAILABLE,
+                        "the proxy wants credentials" + answer
+                                + ". Set them, and start Java with -Djdk.http.auth.tunneling.disabledSchemes=.");
+            default -> failure(Kind.UNAVAILABLE, "the service failed" + answer + ".");
+        };
+    }
+
+    private String remedy(HttpResponse response, String code) {
+        boolean lacksRight = code.equals("AuthorizationPermissionMismatch") || code.startsWith("Insufficient");
+        // Azure sends this code for a blocked network, and Azurite for any signature that it does not accept.
+        String network = code.equals("AuthorizationFailure")
+                ? " If that is in order, let this network through the account's firewall."
+                : "";
+        return switch (connection.access()) {
+            case AccountKey key -> (lacksRight ? grantRole() : keyRemedy(key, response, code)) + network;
+            case Sas sas ->
+                (lacksRight
+                                ? "Use a shared access signature with the " + operation.sasPermission + " permission."
+                                : "The shared access signature is wrong or expired, or does not cover this request. Use "
+                                        + "an account SAS for the queue service, with the resource types container and "
+                                        + "object and the " + operation.sasPermission + " permission.")
+                        + network;
+            case EntraId entra ->
+                (response.getStatusCode() == 401 || code.equals("AuthenticationFailed")
+                                ? "The Entra ID token was refused. Use an identity of the account's own tenant."
+                                : grantRole())
+                        + network;
+        };
+    }
+
+    private String grantRole() {
+        return "Grant the role " + operation.role + ", or a custom role with " + operation.action
+                + ". A new assignment can take minutes to apply.";
+    }
+
+    private static String keyRemedy(AccountKey key, HttpResponse response, String code) {
+        if (code.equals("KeyBasedAuthenticationNotPermitted")) {
+            return "The account does not allow keys. Give its endpoint instead, to use Entra ID.";
         }
-        return new Meaning(
-                Kind.UNAVAILABLE,
-                failure instanceof SocketException
-                        ? "the connection failed (" + failure.getMessage() + ")."
-                        : "the call failed (" + failure.getClass().getSimpleName() + ").");
+        Duration skew = skew(response.getHeaderValue(HttpHeaderName.DATE));
+        if (skew.compareTo(ALLOWED_SKEW) >= 0) {
+            return "This machine's clock is " + skew.plusSeconds(30).toMinutes()
+                    + " minutes off the service's, which allows 15. Set the clock.";
+        }
+        return "Check the key of the account '" + key.account() + "': it is wrong or was rotated.";
+    }
+
+    private static Duration skew(@Nullable String date) {
+        try {
+            return date == null
+                    ? Duration.ZERO
+                    : Duration.between(new DateTimeRfc1123(date).getDateTime().toInstant(), Instant.now())
+                            .abs();
+        } catch (DateTimeException | IllegalArgumentException | IndexOutOfBoundsException e) {
+            return Duration.ZERO;
+        }
+    }
+
+    QueueException unanswered(Throwable failure) {
+        if (failure instanceof QueueException known) {
+            return failure(known.kind(), String.valueOf(known.getMessage()));
+        }
+        if (causedBy(failure, UnknownHostException.class)) {
+            return failure(Kind.UNKNOWN_HOST, "the host name does not resolve. Check the account's name, and DNS.");
+        }
+        if (causedBy(failure, CertificateException.class)) {
+            return failure(
+                    Kind.DENIED,
+                    "the server's TLS certificate is not trusted, or not for this host. "
+                            + "Check the endpoint, or add its authority to Java's trust store.");
+        }
+        if (causedBy(failure, ConnectException.class)) {
+            return failure(Kind.UNAVAILABLE, "nothing accepts connections there. Check the endpoint and any proxy.");
+        }
+        String what = causedBy(failure, IOException.class) ? "the connection failed" : "the exchange failed";
+        return failure(Kind.UNAVAILABLE, what + " (" + failure.getClass().getSimpleName() + ").");
+    }
+
+    QueueException unreadable() {
+        return failure(Kind.UNAVAILABLE, "the answer is not the queue service's. Check the endpoint.");
+    }
+
+    QueueException timedOut(Duration deadline, boolean awaitingToken) {
+        String missing = awaitingToken ? "no Entra ID token" : "no answer";
+        return failure(Kind.UNAVAILABLE, missing + " came within " + deadline.toSeconds() + " s.");
+    }
+
+    QueueException closed() {
+        return failure(Kind.UNAVAILABLE, "the connection is closed.");
+    }
+
+    static boolean causedBy(Throwable failure, Class<? extends Throwable> type) {
+        return Stream.iterate(failure, cause -> cause != null, Throwable::getCause)
+                .limit(20)
+                .anyMatch(type::isInstance);
+    }
+
+    private QueueException failure(Kind kind, String why) {
+        return new QueueException(
+                kind, "Cannot " + operation.verb + " queue '" + queue + "' at " + connection.endpoint() + ": " + why);
     }
 }

@@ -1,17 +1,15 @@
 package dev.quayhand.storagequeue;
 
+import dev.quayhand.QueueException.Kind;
 import dev.quayhand.spi.ConnectionSpec;
+import dev.quayhand.spi.Futures;
 import dev.quayhand.spi.TransportProvider;
 import dev.quayhand.spi.polled.PolledTransport;
-import java.util.regex.Pattern;
+import dev.quayhand.spi.polled.QueueNames;
+import java.util.concurrent.CompletableFuture;
 
-/** Connects to Azure Storage Queues with a connection string, a SAS URL or, for Entra ID, an endpoint. */
+/** Connects to Azure Queue Storage with an account key, a shared access signature or Entra ID. */
 public final class StorageQueueProvider implements TransportProvider {
-    private static final Pattern FORMS =
-            Pattern.compile("(?is)(.*;\\s*)?(AccountName|QueueEndpoint|UseDevelopmentStorage)\\s*=.*"
-                    + "|https?://(?![^/]*\\.servicebus\\.).*"
-                    + "|[\\w.-]+\\.queue\\.[\\w.-]+/?");
-
     @Override
     public String name() {
         return "storage-queue";
@@ -19,11 +17,20 @@ public final class StorageQueueProvider implements TransportProvider {
 
     @Override
     public boolean accepts(String connection) {
-        return FORMS.matcher(connection).matches();
+        return StorageConnection.recognises(connection);
     }
 
     @Override
     public PolledTransport connect(ConnectionSpec spec) {
-        return new PolledTransport(name(), new AzureQueues(Clients.connect(spec), spec.callDeadline()), spec);
+        return new PolledTransport(name(), service(spec), spec);
+    }
+
+    /** Deletes a queue and its messages, but not its side queues. A queue that does not exist is no error. */
+    public CompletableFuture<Void> deleteQueue(ConnectionSpec spec, String queue) {
+        return Futures.recover(service(spec).deleteQueue(new QueueNames(queue).queue()), Kind.NOT_FOUND, Futures::done);
+    }
+
+    private static AzureQueueService service(ConnectionSpec spec) {
+        return new AzureQueueService(spec, SharedHttpClient.INSTANCE, spec.callDeadline());
     }
 }

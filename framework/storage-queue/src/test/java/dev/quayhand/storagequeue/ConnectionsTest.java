@@ -27,6 +27,9 @@ class ConnectionsTest {
                         + ";EndpointSuffix=core.windows.net",
                 "DefaultEndpointsProtocol = https; AccountName=shop;\r\n  AccountKey=" + KEY + ";;\n",
                 "AccountName=shop;AccountKey=" + KEY,
+                "accountname=shop;ACCOUNTKEY=" + KEY,
+                "\uFEFFAccountName=shop;AccountKey=" + KEY + "\r\n",
+                "\"AccountName=shop;AccountKey=" + KEY + "\"",
                 "BlobEndpoint=https://shop.blob.core.windows.net/;QueueEndpoint=https://shop.queue.core.windows.net/;"
                         + "SharedAccessSignature=sv=2024-11-04&sig=abc",
                 "https://shop.queue.core.windows.net/?sv=2024-11-04&sig=abc",
@@ -36,16 +39,13 @@ class ConnectionsTest {
             })
     void everyFormReachesTheSameQueue(String connection) {
         assertThat(provider.accepts(connection)).isTrue();
-        assertThat(Clients.connect(spec(connection))
-                        .getQueueAsyncClient("orders")
-                        .getQueueUrl())
-                .isEqualTo("https://shop.queue.core.windows.net/orders");
+        assertThat(StorageConnection.parse(connection).endpoint()).hasToString("https://shop.queue.core.windows.net");
     }
 
     @Test
     void developmentStorageIsAzuritesDefaultPort() {
-        assertThat(Clients.connect(spec("UseDevelopmentStorage=true")).getQueueServiceUrl())
-                .isEqualTo("http://127.0.0.1:10001/devstoreaccount1");
+        assertThat(StorageConnection.parse("UseDevelopmentStorage=true").endpoint())
+                .hasToString("http://127.0.0.1:10001/devstoreaccount1");
     }
 
     @ParameterizedTest
@@ -64,6 +64,11 @@ class ConnectionsTest {
                     AccountName=shop                                           | AccountKey
                     AccountName=shop;AccountKey=c2VjcmV0LWtleQ==;nonsense      | malformed
                     AccountName=shop;AccountKey=c2VjcmV0LWtleQ=!               | AccountKey
+                    AccountName=shop;AccountName=other;AccountKey=c2VjcmV0     | twice
+                    AccountName=a.example/;AccountKey=c2VjcmV0                 | letters and digits
+                    AccountKey=c2VjcmV0;SharedAccessSignature=sig=c2VjcmV0     | neither AccountName
+                    UseDevelopmentStorage=true;AccountKey=c2VjcmV0             | stand alone
+                    https://user:c2VjcmV0@shop.queue.core.windows.net          | not a URL
                     https://shop.blob.core.windows.net                         | not a queue endpoint
                     https://shop.queue.core.windows.net/?sv=2024-11-04         | Quote it
                     https://shop.queue.core.windows.net/ ?sig=c2VjcmV0LWtleQ== | not a URL
@@ -78,9 +83,23 @@ class ConnectionsTest {
     }
 
     @Test
-    void serviceBusSdkIsNotBroughtAlong() {
-        assertThatThrownBy(() -> Class.forName("com.azure.messaging.servicebus.ServiceBusClientBuilder"))
-                .isInstanceOf(ClassNotFoundException.class);
+    void nothingParsedPrintsASecret() {
+        assertThat(StorageConnection.parse("AccountName=shop;AccountKey=" + KEY).toString())
+                .contains("shop")
+                .doesNotContain(KEY);
+        assertThat(StorageConnection.parse("https://shop.queue.core.windows.net?sig=" + KEY)
+                        .toString())
+                .doesNotContain(KEY);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "com.azure.messaging.servicebus.ServiceBusClientBuilder",
+                "com.azure.core.http.netty.NettyAsyncHttpClientProvider"
+            })
+    void unneededLibraryIsNotBroughtAlong(String type) {
+        assertThatThrownBy(() -> Class.forName(type)).isInstanceOf(ClassNotFoundException.class);
     }
 
     private static ConnectionSpec spec(String connection) {

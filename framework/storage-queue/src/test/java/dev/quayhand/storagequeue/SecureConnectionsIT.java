@@ -3,8 +3,12 @@ package dev.quayhand.storagequeue;
 import static com.github.tomakehurst.wiremock.client.WireMock.any;
 import static com.github.tomakehurst.wiremock.client.WireMock.anyRequestedFor;
 import static com.github.tomakehurst.wiremock.client.WireMock.anyUrl;
+import static com.github.tomakehurst.wiremock.client.WireMock.containing;
 import static com.github.tomakehurst.wiremock.client.WireMock.equalTo;
 import static com.github.tomakehurst.wiremock.client.WireMock.noContent;
+import static com.github.tomakehurst.wiremock.client.WireMock.okJson;
+import static com.github.tomakehurst.wiremock.client.WireMock.post;
+import static com.github.tomakehurst.wiremock.client.WireMock.unauthorized;
 import static com.github.tomakehurst.wiremock.core.WireMockConfiguration.wireMockConfig;
 import static dev.quayhand.spi.Futures.await;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -15,6 +19,7 @@ import com.azure.core.credential.TokenCredential;
 import com.azure.core.http.HttpClient;
 import com.azure.core.http.ProxyOptions;
 import com.azure.identity.CredentialUnavailableException;
+import com.azure.identity.WorkloadIdentityCredentialBuilder;
 import com.github.tomakehurst.wiremock.WireMockServer;
 import com.github.tomakehurst.wiremock.core.WireMockConfiguration;
 import com.github.tomakehurst.wiremock.junit5.WireMockExtension;
@@ -22,12 +27,17 @@ import dev.quayhand.EntityOptions;
 import dev.quayhand.QueueException;
 import dev.quayhand.fixtures.storage.DevAccount;
 import dev.quayhand.fixtures.storage.LoopbackCertificate;
+import dev.quayhand.fixtures.storage.QueueServer;
 import dev.quayhand.spi.ConnectionSpec;
 import dev.quayhand.spi.polled.QueueService;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -38,6 +48,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 import reactor.core.publisher.Mono;
 
 /** TLS, proxies and Entra ID, which a replacement HTTP client must not break. */
@@ -46,8 +57,7 @@ class SecureConnectionsIT {
     static final WireMockExtension AZURE =
             WireMockExtension.newInstance().options(secure("127.0.0.1")).build();
 
-    private static final HttpClient TRUSTING =
-            new ApacheHttp(null, LoopbackCertificate.get().context());
+    private static final HttpClient TRUSTING = client(null);
     private static final Duration PATIENT = Duration.ofSeconds(60);
     private static final AccessToken TOKEN = new AccessToken("token", OffsetDateTime.parse("2999-01-01T00:00:00Z"));
 
@@ -80,7 +90,8 @@ class SecureConnectionsIT {
             return Mono.just(issued.join());
         });
 
-        assertThatThrownBy(() -> await(service.delete("jobs", "a", "receipt"))).hasMessageContaining("no answer");
+        assertThatThrownBy(() -> await(service.delete("jobs", "a", "receipt")))
+                .hasMessageContaining("no Entra ID token");
         issued.complete(TOKEN);
 
         Awaitility.await()
@@ -88,6 +99,82 @@ class SecureConnectionsIT {
                 .ignoreException(QueueException.class)
                 .untilAsserted(() -> await(service.delete("jobs", "a", "receipt")));
         assertThat(scopes).hasSize(1);
+    }
+
+    @Test
+    void tokenNearItsEndStillServesWhileItsReplacementIsSlow() {
+        var replacement = new CompletableFuture<AccessToken>();
+        var old = new AccessToken("old", OffsetDateTime.now(ZoneOffset.UTC).plusMinutes(4));
+        var tokens =
+                List.of(CompletableFuture.completedFuture(old), replacement).iterator();
+        QueueService service =
+                signIn(TRUSTING, PATIENT, request -> Mono.just(tokens.next().join()));
+
+        for (int i = 0; i < 3; i++) {
+            await(service.delete("jobs", "a", "receipt"));
+        }
+        AZURE.verify(3, anyRequestedFor(anyUrl()).withHeader("Authorization", equalTo("Bearer old")));
+
+        replacement.complete(TOKEN);
+        Awaitility.await().atMost(PATIENT).untilAsserted(() -> {
+            await(service.delete("jobs", "a", "receipt"));
+            assertThat(AZURE.getAllServeEvents().getFirst().getRequest().getHeader("Authorization"))
+                    .isEqualTo("Bearer token");
+        });
+    }
+
+    @Test
+    void workloadIdentityTradesItsFileForATokenOverThisClient(@TempDir Path directory) throws IOException {
+        AZURE.stubFor(post("/tenant/oauth2/v2.0/token")
+                .withRequestBody(containing("client_assertion=from-kubernetes"))
+                .willReturn(okJson("{\"access_token\":\"traded\",\"token_type\":\"Bearer\",\"expires_in\":3600}")));
+        TokenCredential identity = new WorkloadIdentityCredentialBuilder()
+                .authorityHost("https://127.0.0.1:" + AZURE.getHttpsPort())
+                .disableInstanceDiscovery()
+                .tenantId("tenant")
+                .clientId("client")
+                .tokenFilePath(Files.writeString(directory.resolve("token"), "from-kubernetes")
+                        .toString())
+                .httpClient(TRUSTING)
+                .build();
+
+        await(signIn(TRUSTING, PATIENT, identity).delete("jobs", "a", "receipt"));
+
+        AZURE.verify(1, anyRequestedFor(anyUrl()).withHeader("Authorization", equalTo("Bearer traded")));
+    }
+
+    @Test
+    void challengeCannotAskForATokenToSomethingElse() {
+        AZURE.stubFor(any(anyUrl())
+                .willReturn(
+                        unauthorized().withHeader("WWW-Authenticate", "Bearer resource_id=https://vault.azure.net")));
+        QueueService service = signIn(TRUSTING, PATIENT, request -> {
+            scopes.addAll(request.getScopes());
+            return Mono.just(TOKEN);
+        });
+
+        assertThatThrownBy(() -> await(service.count("jobs"))).hasMessageContaining("own tenant");
+        assertThat(scopes).containsExactly("https://storage.azure.com/.default");
+    }
+
+    @Test
+    void proxyTunnelsTlsWhoseCertificateIsStillChecked() {
+        try (var queues = QueueServer.startWithTls();
+                var tunnel = new Tunnel(queues.port())) {
+            queues.put("jobs", "through");
+            var proxy = new ProxyOptions(
+                    ProxyOptions.Type.HTTP, new InetSocketAddress(InetAddress.getLoopbackAddress(), tunnel.port()));
+            String connection = queues.connectionString();
+            var service = new AzureQueueService(ConnectionSpec.of(connection), client(proxy), PATIENT);
+
+            assertThat(await(service.peek("jobs", 1)))
+                    .map(QueueService.Entry::text)
+                    .containsExactly("through");
+            assertThat(tunnel.requests).containsExactly("CONNECT 127.0.0.1:" + queues.port() + " HTTP/1.1");
+
+            var otherName = ConnectionSpec.of(connection.replace("127.0.0.1", "localhost"));
+            assertDenied(new AzureQueueService(otherName, client(proxy), PATIENT), "TLS certificate");
+        }
     }
 
     @Test
@@ -100,7 +187,7 @@ class SecureConnectionsIT {
 
     @Test
     void untrustedCertificateIsDeniedBeforeTheTokenLeaves() {
-        assertDenied(signIn(ApacheHttp.shared(), PATIENT, request -> Mono.just(TOKEN)), "TLS certificate");
+        assertDenied(signIn(SharedHttpClient.INSTANCE, PATIENT, request -> Mono.just(TOKEN)), "TLS certificate");
     }
 
     @Test
@@ -111,7 +198,7 @@ class SecureConnectionsIT {
         try {
             var spec = spec("https://127.0.0.2:" + other.httpsPort() + "/account", request -> Mono.just(TOKEN));
 
-            assertDenied(new AzureQueues(Clients.connect(spec, TRUSTING), PATIENT), "TLS certificate");
+            assertDenied(new AzureQueueService(spec, TRUSTING, PATIENT), "TLS certificate");
         } finally {
             other.stop();
         }
@@ -122,16 +209,13 @@ class SecureConnectionsIT {
         var proxy = new ProxyOptions(
                 ProxyOptions.Type.HTTP, new InetSocketAddress(InetAddress.getLoopbackAddress(), AZURE.getPort()));
         var spec = ConnectionSpec.of(DevAccount.connectionString(1));
-        SSLContext tls = LoopbackCertificate.get().context();
 
-        await(new AzureQueues(Clients.connect(spec, new ApacheHttp(proxy, tls)), PATIENT)
-                .delete("jobs", "a", "receipt"));
+        await(new AzureQueueService(spec, client(proxy), PATIENT).delete("jobs", "a", "receipt"));
         AZURE.verify(1, anyRequestedFor(anyUrl()).withHeader("Host", equalTo("127.0.0.1:1")));
 
-        var direct =
-                new AzureQueues(Clients.connect(spec, new ApacheHttp(proxy.setNonProxyHosts("127.*"), tls)), PATIENT);
+        var direct = new AzureQueueService(spec, client(proxy.setNonProxyHosts("127.*")), PATIENT);
         assertThatThrownBy(() -> await(direct.delete("jobs", "a", "receipt")))
-                .hasMessageContaining("connection failed");
+                .hasMessageContaining("nothing accepts connections");
     }
 
     private static WireMockConfiguration secure(String address) {
@@ -154,9 +238,13 @@ class SecureConnectionsIT {
     }
 
     private static QueueService signIn(HttpClient http, Duration deadline, TokenCredential credential) {
-        return new AzureQueues(
-                Clients.connect(spec("https://127.0.0.1:" + AZURE.getHttpsPort() + "/account", credential), http),
-                deadline);
+        return new AzureQueueService(
+                spec("https://127.0.0.1:" + AZURE.getHttpsPort() + "/account", credential), http, deadline);
+    }
+
+    private static HttpClient client(ProxyOptions proxy) {
+        SSLContext tls = LoopbackCertificate.get().context();
+        return new SharedHttpClient(() -> tls, () -> proxy);
     }
 
     private static ConnectionSpec spec(String endpoint, TokenCredential credential) {

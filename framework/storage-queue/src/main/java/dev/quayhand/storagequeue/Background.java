@@ -1,0 +1,28 @@
+package dev.quayhand.storagequeue;
+
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+
+/** Threads that all connections share. They are platform threads, since handlers may occupy every carrier. */
+final class Background {
+    /** For name lookups and token requests. */
+    static final ExecutorService BLOCKING = new ThreadPoolExecutor(
+            0, Integer.MAX_VALUE, 5, TimeUnit.SECONDS, new SynchronousQueue<>(), daemons("quayhand-storage-lookup"));
+
+    static final ScheduledThreadPoolExecutor DEADLINES =
+            new ScheduledThreadPoolExecutor(1, daemons("quayhand-storage-deadlines"));
+
+    static {
+        DEADLINES.setRemoveOnCancelPolicy(true);
+    }
+
+    private Background() {}
+
+    private static ThreadFactory daemons(String name) {
+        return Thread.ofPlatform().daemon().name(name).factory();
+    }
+}
