@@ -36,7 +36,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "1:The service failed or refused, or doctor found a fault",
             "2:The arguments, settings or input are wrong; nothing was changed",
             "3:Incomplete: some messages were out of reach",
-            "4:No message matched"
+            "4:No message matched the filters, or one of the given ids"
         },
         footer = """
 

@@ -24,10 +24,10 @@ function trend(samples, field) {
 
 function lines(samples, field, fullWidth) {
   const latest = samples.at(-1);
-  const span = Math.max(1, Math.ceil((latest.at - samples[0].at) / MINUTE - 0.05)) * MINUTE;
+  const span = Math.max(MINUTE, latest.at - samples[0].at);
   const top = roundUp(Math.max(...samples.map(sample => sample[field])));
   const width = fullWidth - 14 - 7 * number(top).length;
-  const x = sample => Math.max(0, width * (1 - (latest.at - sample.at) / span));
+  const x = sample => width * (1 - (latest.at - sample.at) / span);
   const y = sample => HEIGHT * (1 - sample[field] / top);
   const curves = unbroken(samples).flatMap(run => {
     const points = run.map(sample => `${x(sample)},${y(sample)}`).join(' ');
@@ -42,7 +42,7 @@ function lines(samples, field, fullWidth) {
     shape('circle', {cx: x(latest), cy: y(latest), r: 3}),
     shape('text', {x: width + 8, y: 5}, number(top)),
     shape('text', {x: width + 8, y: HEIGHT + 3}, '0'),
-    shape('text', {x: 0, y: HEIGHT + 16}, `${span / MINUTE} min ago`),
+    shape('text', {x: 0, y: HEIGHT + 16}, `${duration(span)} ago`),
     shape('text', {x: width, y: HEIGHT + 16, 'text-anchor': 'end'}, 'now'),
   ];
 }

@@ -59,7 +59,7 @@ function drawDepth() {
   document.title = `${latest?.poisoned ? `(${number(latest.poisoned)}) ` : ''}${current.name} · Quayhand`;
   const takenAt = shown?.snapshot?.takenAt;
   const changed = Boolean(takenAt) && latest?.at > shown.at && latest.poisoned !== shown.snapshot.count;
-  byId('taken').replaceChildren(...(takenAt ? [changed ? 'changed since ' : 'read ', age(takenAt)] : []));
+  byId('taken').replaceChildren(...(changed ? ['out of date'] : takenAt ? ['read ', age(takenAt)] : []));
   byId('taken').classList.toggle('changed', changed);
 }
 
