@@ -61,7 +61,7 @@ final class WaitRule {
     }
 
     Demand demand() {
-        int busy = Math.min(whole(podSeconds(traffic.rate())), moment.current());
+        int busy = Math.min(Math.max(whole(podSeconds(traffic.rate())), podsToFinishInTime()), moment.current());
         Demand demand = new Demand(0, Reason.IDLE)
                 .atLeast(Math.max(whole(need), busy), Reason.WAIT_TARGET)
                 .atLeast(Math.min(1, traffic.waiting()), Reason.WAIT_TARGET);
@@ -87,9 +87,23 @@ final class WaitRule {
         double most = podsToStart(traffic.waiting() + Math.max(0, traffic.rate()) * ahead, deadline + ahead);
         Cohorts cohorts = traffic.cohorts();
         for (int i = 0; i < cohorts.size(); i++) {
-            most = Math.max(most, podsToStart(cohorts.position(i), cohorts.arrivedAt(i) + deadline - moment.now()));
+            most = Math.max(most, podsToStart(cohorts.position(i), timeLeft(i)));
         }
         return most;
+    }
+
+    /** A pod that exists has no start-up to earn back, so it stays for any deadline that needs it, however near. */
+    private int podsToFinishInTime() {
+        double most = 0;
+        Cohorts cohorts = traffic.cohorts();
+        for (int i = 0; i < cohorts.size(); i++) {
+            most = Math.max(most, podSeconds(cohorts.position(i)) / Math.max(timeLeft(i), Moment.TICK));
+        }
+        return (int) Math.ceil(most);
+    }
+
+    private double timeLeft(int cohort) {
+        return traffic.cohorts().arrivedAt(cohort) + deadline - moment.now();
     }
 
     private double podsToStart(double messages, double within) {

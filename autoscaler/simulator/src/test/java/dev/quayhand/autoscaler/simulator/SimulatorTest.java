@@ -20,8 +20,13 @@ import org.junit.jupiter.params.provider.EnumSource;
 import tools.jackson.databind.json.JsonMapper;
 
 class SimulatorTest {
-    private static final Policy POLICY = Policy.of(JsonMapper.shared().readValue("""
-            {"target": {"name": "a"}, "queues": [{"name": "a", "endpoint": "x.y"}], "maxWait": "60s"}""", ScalingPolicySpec.class));
+    private static final Policy POLICY = policy("{}");
+
+    private static Policy policy(String scaleDown) {
+        String spec = """
+                {"target": {"name": "a"}, "queues": [{"name": "a", "endpoint": "x.y"}], "maxWait": "60s", "scaleDown": %s}""".formatted(scaleDown);
+        return Policy.of(JsonMapper.shared().readValue(spec, ScalingPolicySpec.class));
+    }
 
     /** A load of four pods. */
     private static Scenario scenario(Shape shape, int jobSeconds, long seed) {
@@ -103,6 +108,19 @@ class SimulatorTest {
         assertThat(Simulator.run(POLICY.retargeted(ofSeconds(20), 0, 100), scenario)
                         .lateShare())
                 .isLessThanOrEqualTo(0.01);
+    }
+
+    @Test
+    void finishesABurstInTimeWithoutAnyStabilization() {
+        Policy eager = policy("{\"stabilization\": \"0s\"}");
+        for (int messages : new int[] {200, 450, 1000, 5000}) {
+            Trace burst = Trace.ofArrivals(Collections.nCopies(messages, ofSeconds(3)), ofSeconds(5));
+            Scenario scenario = Scenario.of(burst, ofSeconds(2), 4, ofSeconds(4), ofSeconds(60))
+                    .withJobDeviation(0);
+            assertThat(Simulator.run(eager, scenario).lateShare())
+                    .as("%d messages", messages)
+                    .isLessThanOrEqualTo(0.01);
+        }
     }
 
     @Test
