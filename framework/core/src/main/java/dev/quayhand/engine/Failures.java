@@ -4,6 +4,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -34,10 +35,25 @@ final class Failures {
                 .orElse(classes);
     }
 
+    static String message(Throwable thrown) {
+        return safely(thrown, () -> Objects.requireNonNullElse(thrown.getMessage(), ""));
+    }
+
     static String trace(Throwable thrown) {
-        var text = new StringWriter();
-        thrown.printStackTrace(new PrintWriter(text));
-        return text.toString();
+        return safely(thrown, () -> {
+            var text = new StringWriter();
+            thrown.printStackTrace(new PrintWriter(text));
+            return text.toString();
+        });
+    }
+
+    /** An exception's message is the user's code, which must not be able to stop the engine's thread. */
+    private static String safely(Throwable thrown, Supplier<String> text) {
+        try {
+            return text.get();
+        } catch (RuntimeException | StackOverflowError e) {
+            return outline(thrown);
+        }
     }
 
     /** Cuts from the middle, since the root cause comes last. */

@@ -185,8 +185,8 @@ final class Lane implements Job.Listener {
             }
         } else if (holdings.has(State.READY) && !settings.atMostOnce() && !breakerOpen && phase == Phase.RUNNING) {
             long patience = paused ? 0 : LONGEST_WAIT + settings.batchWait().toNanos();
-            // Handing back a pushed message would only bring it back on the credit that is still open.
-            while (holdings.has(State.READY) && holdings.oldest(State.READY).isPolled()) {
+            while (holdings.has(State.READY)
+                    && holdings.oldest(State.READY).feed.canGiveBack()) {
                 Job oldest = holdings.oldest(State.READY);
                 if (now() < oldest.stateSince + patience) {
                     wakeAt(oldest.stateSince + patience);

@@ -5,7 +5,6 @@ import dev.quayhand.spi.Cause;
 import dev.quayhand.spi.Cause.Reason;
 import java.time.Duration;
 import java.util.NavigableMap;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -102,8 +101,7 @@ final class Settler {
             case Outcome.Rejected rejected -> rejected.reason();
             case Outcome.Undecodable undecodable -> undecodable.reason();
             case Outcome.Snoozed snoozed -> "The handler snoozed it for " + snoozed.delay();
-            case null, default ->
-                thrown == null ? "The handler asked for a retry" : Objects.requireNonNullElse(thrown.getMessage(), "");
+            case null, default -> thrown == null ? "The handler asked for a retry" : Failures.message(thrown);
         };
         poison(job, reason, thrown, description);
     }

@@ -54,6 +54,18 @@ class IntakeTest extends FleetScenario {
     }
 
     @Test
+    void handlerThatTurnsSlowGivesBackWhatItFetchedAhead() {
+        fleet.send("jobs", "m", 1000);
+        Pod pod = start(running -> started.size() < 100 ? ofMillis(10) : ofMinutes(10));
+        runFor(ofSeconds(4));
+        long received = pod.metric("received");
+        runFor(ofMinutes(5));
+
+        assertThat(pod.status().inFlight()).isEqualTo(16);
+        assertThat(pod.metric("received")).isEqualTo(received);
+    }
+
+    @Test
     void rateLimitHoldsInEveryWindowAndLeavesTheRestInTheQueue() {
         List<Long> starts = new ArrayList<>();
         fleet.set("rateLimit", "50/s").send("jobs", "m", 1000);

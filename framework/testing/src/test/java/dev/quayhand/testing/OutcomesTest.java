@@ -71,6 +71,20 @@ class OutcomesTest {
     }
 
     @Test
+    void exceptionThatCannotDescribeItselfStillPoisons() {
+        run(message -> {
+            throw new IOException() {
+                @Override
+                public String getMessage() {
+                    throw new IllegalStateException();
+                }
+            };
+        });
+
+        assertThat(cause().description()).contains("OutcomesTest");
+    }
+
+    @Test
     void poisonCopyOutlivesTheOriginalsTimeToLive() {
         worker.add(single(message -> message.reject("no")));
         worker.send("jobs", "job", SendOptions.DEFAULTS.withTimeToLive(ofDays(7)));

@@ -143,18 +143,6 @@ class StorageQueuesTest extends FleetScenario {
         assertThat(fleet.service.texts("jobs")).hasSize(300 - finishing);
     }
 
-    @Test
-    void handlerThatTurnsSlowGivesBackWhatItFetchedAhead() {
-        fleet.send("jobs", "m", 1000);
-        Pod pod = start(body -> started.size() < 100 ? ofMillis(10) : ofMinutes(10));
-        runFor(ofSeconds(4));
-        long received = pod.metric("received");
-        runFor(ofMinutes(5));
-
-        assertThat(pod.status().inFlight()).isEqualTo(16);
-        assertThat(pod.metric("received")).isEqualTo(received);
-    }
-
     @ParameterizedTest
     @ValueSource(ints = {0, 50, 100})
     void fullQueueCostsLittleMoreThanItsDeletes(int millis) {
