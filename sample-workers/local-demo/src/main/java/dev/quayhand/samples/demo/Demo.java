@@ -147,6 +147,7 @@ public final class Demo {
     }
 
     private void cleanUp() {
+        screen.close();
         for (AutoCloseable resource : opened) {
             try {
                 resource.close();

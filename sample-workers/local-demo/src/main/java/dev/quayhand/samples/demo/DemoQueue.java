@@ -1,7 +1,6 @@
 package dev.quayhand.samples.demo;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import dev.quayhand.ConfigurationException;
@@ -12,16 +11,18 @@ import dev.quayhand.Settings;
 import dev.quayhand.samples.demo.Tally.Poisoned;
 import dev.quayhand.servicebus.ServiceBusTransport;
 import dev.quayhand.spi.Cause;
+import dev.quayhand.spi.ConnectionSpec;
 import dev.quayhand.spi.Futures;
 import dev.quayhand.spi.Transport;
 import dev.quayhand.spi.polled.CauseRecord;
 import dev.quayhand.spi.polled.QueueNames;
+import dev.quayhand.storagequeue.StorageQueueProvider;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The one queue that the demo touches. Its name is new each time, so it holds nothing but this run's messages. */
@@ -63,7 +64,7 @@ final class DemoQueue implements AutoCloseable {
     /** The variables that point a worker here. */
     Map<String, String> workerEnvironment() {
         Map<String, String> environment = new HashMap<>();
-        venue.settings().forEach((key, value) -> environment.put("QUAYHAND_" + key.toUpperCase(Locale.ROOT), value));
+        venue.settings().forEach((key, value) -> environment.put("QUAYHAND_" + key, value));
         environment.put("QUAYHAND_HANDLERS_TASKS_QUEUE", name);
         if (!isServiceBus()) {
             environment.put("QUAYHAND_LEASE", Venue.LEASE.toSeconds() + "s");
@@ -100,16 +101,21 @@ final class DemoQueue implements AutoCloseable {
         try (queues) {
             if (exists) {
                 exists = false;
-                delete(requireNonNull(transport));
+                delete();
             }
         } catch (RuntimeException e) {
             System.err.println("Please delete " + name + "* yourself, as the demo could not: " + e.getMessage());
         }
     }
 
-    private void delete(Transport from) {
-        if (from instanceof ServiceBusTransport bus) {
+    private void delete() {
+        if (transport instanceof ServiceBusTransport bus) {
             Futures.await(bus.delete(name));
+            return;
         }
+        var storage = new StorageQueueProvider();
+        ConnectionSpec account = ConnectionSpec.of(venue.connection());
+        Stream.concat(Stream.of(name), new QueueNames(name).sideQueues().stream())
+                .forEach(queue -> Futures.await(storage.deleteQueue(account, queue)));
     }
 }

@@ -13,6 +13,7 @@ final class Screen {
     private final long startedAt = System.nanoTime();
     private long loggedAt = startedAt;
     private String logged = "";
+    private volatile boolean closed;
 
     Screen(boolean terminal) {
         this.terminal = terminal;
@@ -24,7 +25,7 @@ final class Screen {
     }
 
     void print(String line) {
-        System.out.println((terminal ? ERASE_LINE : "") + line);
+        write(line + System.lineSeparator());
     }
 
     void progress(int done, int total, String detail) {
@@ -32,12 +33,24 @@ final class Screen {
         String status =
                 "[" + "#".repeat(filled) + ".".repeat(BAR_WIDTH - filled) + "] " + done + "/" + total + "  " + detail;
         if (terminal) {
-            System.out.print(ERASE_LINE + status);
-            System.out.flush();
+            write(status);
         } else if (!status.equals(logged) && System.nanoTime() - loggedAt >= LOG_INTERVAL) {
             logged = status;
             loggedAt = System.nanoTime();
             say(status);
+        }
+    }
+
+    /** After Ctrl-C, whatever goes wrong is only the clean-up at work. */
+    void close() {
+        write("");
+        closed = true;
+    }
+
+    private void write(String text) {
+        if (!closed) {
+            System.out.print((terminal ? ERASE_LINE : "") + text);
+            System.out.flush();
         }
     }
 }
