@@ -35,9 +35,9 @@ class AzuriteCommandsIT extends CommandsContract {
         assertThat(withSas("raup").ok("doctor", queue, "--format=json").column("/status"))
                 .containsOnly("ok");
         assertThat(withSas("rap").run("doctor", queue).exits(1).out())
-                .contains("messages/write", "Contributor")
-                .doesNotContain("messages/add", "messages/process", "sig=");
-        assertThat(withSas("ru").run("doctor", queue).exits(1).out()).contains("messages/add", "messages/process");
+                .contains("update (u)")
+                .doesNotContain("add (a)", "process (p)", "sig=");
+        assertThat(withSas("ru").run("doctor", queue).exits(1).out()).contains("add (a)", "process (p)");
     }
 
     @Test

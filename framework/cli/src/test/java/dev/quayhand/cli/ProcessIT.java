@@ -19,9 +19,9 @@ import org.junit.jupiter.api.Test;
 /** The built jar under its launcher, with real signals and a small heap. */
 class ProcessIT {
     /** {@code -Dpoison.count=50000} is the full-size run. The default's traces alone would fill the heap. */
-    private static final int COUNT = Integer.getInteger("poison.count", 6000);
+    private static final int COUNT = Integer.getInteger("poison.count", 4000);
 
-    private static final String HEAP = System.getProperty("poison.heap", "40m");
+    private static final String HEAP = System.getProperty("poison.heap", "32m");
 
     private final List<Process> started = new ArrayList<>();
 

@@ -53,6 +53,13 @@ final class Contents {
         String ofSample = " of the first " + sample.size() + ": ";
         counts.forEach((encoding, count) ->
                 findings.add(new Finding(encoding.status, "encoding", count + ofSample + encoding.meaning)));
+        long inSessions = sample.stream()
+                .filter(message -> message.headers().sessionId() != null)
+                .count();
+        if (inSessions > 0) {
+            findings.add(Finding.ok(
+                    "sessions", inSessions + ofSample + "in a session. To get them in order, set sessions = true."));
+        }
         long expiring = sample.stream()
                 .map(StoredMessage::expiresAt)
                 .filter(Objects::nonNull)
