@@ -59,6 +59,10 @@ record Lane(
             demand = DepthRule.demand(
                     guess(queue, model), Reason.NO_WORKER_REPORTS, moment, depth, nextBacklog, workers);
         }
+        if (model != null && model.sessions() && moment.ready() == 0) {
+            // Until a pod runs, nothing shows whether the backlog is one session or many.
+            demand = demand.atMost(Math.max(1, moment.current()), demand.reason());
+        }
         if (workers != null) {
             demand = Restraints.apply(demand, moment, workers, depth, nextBacklog.waiting());
         }

@@ -69,10 +69,7 @@ final class WaitRule {
             demand = demand.atLeast(whole(Math.max(surge(), traffic.surge())), Reason.KEPT_WARM)
                     .atLeast(moment.now() - traffic.lastWorkAt() < KEEP_WARM_SECONDS ? 1 : 0, Reason.KEPT_WARM);
         }
-        // Until a pod runs, nothing shows whether the backlog is one session or many.
-        return job.sessions() && moment.ready() == 0
-                ? demand.atMost(Math.max(1, moment.current()), demand.reason())
-                : demand;
+        return demand;
     }
 
     /** The part of the present need that only pods which are already running could meet in time. */

@@ -97,6 +97,9 @@ class ScalerTest {
 
         Workers manySessions = Cluster.workers(new Capacity(1, 0, 4, 4, 0, 0, true), new Progress(20, 20, 0));
         assertThat(cluster.tick(serviceBus(10_000), manySessions).replicas()).isEqualTo(2);
+
+        cluster.replicas = 0;
+        assertThat(cluster.tick(10_000).replicas()).as("on waking").isOne();
     }
 
     @ParameterizedTest
