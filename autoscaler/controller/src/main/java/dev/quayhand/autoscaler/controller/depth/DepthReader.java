@@ -88,7 +88,8 @@ public final class DepthReader {
     private CompletableFuture<Reading> fetch(Address address) {
         reads.inc();
         return CompletableFuture.supplyAsync(() -> connections.transport(address.connection()), executor)
-                .thenCompose(transport -> depth(transport, address.path()))
+                // Looking up a new host blocks, which must not happen under the cache's lock.
+                .thenComposeAsync(transport -> depth(transport, address.path()), executor)
                 .orTimeout(DEADLINE.toSeconds(), TimeUnit.SECONDS)
                 .<Reading>thenApply(Known::new)
                 .exceptionally(failure -> {
