@@ -1,0 +1,19 @@
+package dev.quayhand.benchmark.harness;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * What every scenario is given.
+ *
+ * @param jvmOptions further options for every contender
+ * @param warmUp the seconds of full load before a figure that depends on the JIT compiler
+ */
+record Bench(Results results, List<String> jvmOptions, double warmUp) {
+    Trial start(Contender contender, String... moreOptions) throws IOException, InterruptedException {
+        List<String> options = new ArrayList<>(jvmOptions);
+        options.addAll(List.of(moreOptions));
+        return new Trial(contender, options);
+    }
+}

@@ -1,0 +1,100 @@
+package dev.quayhand.benchmark.harness;
+
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Runs groups of rows and prints their table. Progress goes to standard error. */
+@Command(name = "run", description = "Measures Quayhand and its peers against loopback servers. Needs Linux.")
+public final class BenchmarkCommand implements Callable<Integer> {
+    @Parameters(
+            paramLabel = "GROUP",
+            completionCandidates = GroupNames.class,
+            description = "Any of ${COMPLETION-CANDIDATES}. By default, all.")
+    private List<Plan> groups = new ArrayList<>();
+
+    @Option(
+            names = {"-r", "--repetitions"},
+            description = "How often each contender runs. By default 3, or 1 for the minor groups.")
+    private int repetitions;
+
+    @Option(
+            names = {"-c", "--contender"},
+            description = "Runs this in place of the group's own, such as quayhand:handlers=64. Repeatable.")
+    private List<Contender> contenders = new ArrayList<>();
+
+    @Option(names = "--warm-up", description = "Seconds of full load before CPU is measured (${DEFAULT-VALUE}).")
+    private double warmUp = 15;
+
+    @Option(names = "-J", description = "A further JVM option for every contender. Repeatable.")
+    private List<String> jvmOptions = new ArrayList<>();
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Shows this help.")
+    boolean help;
+
+    public static void main(String[] arguments) {
+        System.exit(new CommandLine(new BenchmarkCommand())
+                .registerConverter(Contender.class, Contender::of)
+                .registerConverter(Plan.class, BenchmarkCommand::group)
+                .execute(arguments));
+    }
+
+    @Override
+    public Integer call() throws Exception {
+        Files.createDirectories(Jvm.SCRATCH);
+        Files.deleteIfExists(Jvm.LOG);
+        var bench = new Bench(new Results(), jvmOptions, warmUp);
+        warmServer();
+        try {
+            for (Plan plan : groups.isEmpty() ? Plan.all() : groups) {
+                run(plan, bench);
+            }
+        } finally {
+            System.out.printf(
+                    "%d cores, JDK %s, %s%n%n%s",
+                    Runtime.getRuntime().availableProcessors(),
+                    Runtime.version(),
+                    String.join(" ", Jvm.FLAGS) + " " + String.join(" ", jvmOptions),
+                    bench.results().table());
+        }
+        return 0;
+    }
+
+    private void run(Plan plan, Bench bench) throws Exception {
+        int times = repetitions > 0 ? repetitions : plan.repetitions();
+        for (int i = 1; i <= times; i++) {
+            System.err.println(plan.name() + ", " + i + " of " + times);
+            plan.scenario().run(bench, contenders.isEmpty() ? plan.contenders() : contenders);
+        }
+    }
+
+    /** Otherwise the first contender would share the cores with the compilation of the server. */
+    private void warmServer() throws Exception {
+        try (Trial trial = new Trial(Contender.of("quayhand:handlers=32"), List.of("-XX:TieredStopAtLevel=1"))) {
+            trial.saturate(Load.INSTANT, 0, warmUp / 2);
+        }
+    }
+
+    private static Plan group(String name) {
+        return Plan.all().stream()
+                .filter(plan -> plan.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new CommandLine.TypeConversionException("'" + name + "' is no group"));
+    }
+
+    static final class GroupNames implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return Plan.all().stream().map(Plan::name).iterator();
+        }
+    }
+}

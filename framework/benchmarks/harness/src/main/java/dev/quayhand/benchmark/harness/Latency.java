@@ -1,0 +1,68 @@
+package dev.quayhand.benchmark.harness;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+
+/** The scenarios in which a contender has little to do. */
+final class Latency {
+    private static final boolean HAS_AOT_CACHE = Runtime.version().feature() >= 25;
+
+    private final Map<Contender, Path> caches = new HashMap<>();
+
+    static void idle(Bench bench, Contender contender) throws IOException, InterruptedException {
+        Results results = bench.results();
+        try (Trial trial = bench.start(contender)) {
+            Thread.sleep(Duration.ofSeconds(30));
+            long before = trial.requests();
+            Thread.sleep(Duration.ofMinutes(1));
+            results.less("Idle, requests a minute", contender, (double) (trial.requests() - before));
+            results.less("Idle, resident MB", contender, trial.jvm.usage.residentMegabytes());
+
+            trial.pickUp();
+            var random = new Random(1);
+            List<Double> waits = new ArrayList<>();
+            for (int i = 0; i < 20; i++) {
+                // Uneven gaps, so that no poller falls into step with the messages.
+                long gap = random.nextInt(750, 1_250);
+                Thread.sleep(
+                        Math.max(0, gap - (waits.isEmpty() ? 0 : waits.getLast().longValue())));
+                waits.add((double) trial.pickUp());
+            }
+            results.less("A message a second, median ms to pick-up", contender, Results.median(waits));
+            results.less("A message a second, worst ms to pick-up", contender, Collections.max(waits));
+        }
+    }
+
+    void startUp(Bench bench, Contender contender) throws IOException, InterruptedException {
+        String use = (HAS_AOT_CACHE ? "-XX:AOTCache=" : "-XX:SharedArchiveFile=") + cache(bench, contender);
+        try (Trial trial = bench.start(contender)) {
+            bench.results().less("Launch to first message, ms", contender, trial.millisToFirstMessage());
+        }
+        // These flags make a JVM that cannot use its cache fail, where it would go on without.
+        try (Trial trial = bench.start(contender, use, HAS_AOT_CACHE ? "-XX:AOTMode=on" : "-Xshare:on")) {
+            bench.results()
+                    .less("Launch to first message with a class cache, ms", contender, trial.millisToFirstMessage());
+        }
+    }
+
+    /** Trains the AOT cache, or before JDK 25 a class-data archive, on one message. */
+    private Path cache(Bench bench, Contender contender) throws IOException, InterruptedException {
+        Path cache = caches.get(contender);
+        if (cache == null) {
+            cache = Jvm.SCRATCH.resolve("classes-" + caches.size() + ".cache");
+            Files.deleteIfExists(cache);
+            String write = (HAS_AOT_CACHE ? "-XX:AOTCacheOutput=" : "-XX:ArchiveClassesAtExit=") + cache;
+            bench.start(contender, write, "-Xlog:disable").close();
+            caches.put(contender, cache);
+        }
+        return cache;
+    }
+}

@@ -1,0 +1,66 @@
+package dev.quayhand.benchmark.harness;
+
+import dev.quayhand.benchmark.work.Tuning;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import javax.tools.ToolProvider;
+
+/** The scenarios that time Quayhand alone. */
+final class OtherUses {
+    private OtherUses() {}
+
+    static void bulkSend(Bench bench, Contender contender) throws IOException {
+        int messages =
+                Integer.parseInt(Objects.requireNonNull(contender.tuning().get("messages"), "messages"));
+        try (Service service = Service.of(contender);
+                Jvm jvm = new Jvm(
+                        contender,
+                        "dev.quayhand.benchmark.quayhand.BulkSend",
+                        service.connectionString(),
+                        bench.jvmOptions())) {
+            double seconds = jvm.nextNumber();
+            if (service.remaining() != messages) {
+                throw new IllegalStateException(contender.name() + " stored " + service.remaining() + " messages");
+            }
+            bench.results().more("One sendAll in a fresh JVM, msg/s", contender, messages / seconds);
+        }
+    }
+
+    static void testKit(Bench bench, Contender contender) throws IOException {
+        try (Jvm jvm = new Jvm(contender, "dev.quayhand.benchmark.kit.TestKit", "", bench.jvmOptions())) {
+            bench.results().less("Test kit, a JVM's first test, ms", contender, jvm.nextNumber());
+            bench.results().less("Test kit, a later test, ms", contender, jvm.nextNumber());
+            bench.results().less("Test kit, 10,000 messages, ms", contender, jvm.nextNumber());
+        }
+    }
+
+    static void manyHandlers(Bench bench, Contender contender) throws IOException, InterruptedException {
+        generateHandlers(contender);
+        Results results = bench.results();
+        try (Trial trial = bench.start(contender)) {
+            results.less("Many handlers, launch to first message, ms", contender, trial.millisToFirstMessage());
+            Window window = trial.saturate(Load.INSTANT, bench.warmUp(), 4);
+            results.more("Many handlers, msg/s", contender, window.rate());
+            results.less("Many handlers, resident MB", contender, trial.jvm.usage.residentMegabytes());
+        }
+    }
+
+    /** Compiles a class with a handler method for each of the contender's queues. */
+    private static void generateHandlers(Contender contender) throws IOException {
+        String name = Objects.requireNonNull(contender.tuning().get("class"), "class");
+        String methods = IntStream.range(0, contender.queues())
+                .mapToObj(i -> "@dev.quayhand.QueueHandler(queue = \"" + Tuning.queue(i) + "\") public void handle" + i
+                        + "(String json) { dev.quayhand.benchmark.work.Work.handle(json); }")
+                .collect(Collectors.joining("\n"));
+        Path source = Files.createDirectories(Jvm.GENERATED).resolve(name + ".java");
+        Files.writeString(source, "public class " + name + " {\n" + methods + "\n}\n");
+        String[] arguments = {"-proc:none", "-cp", Jvm.classPath(contender), source.toString()};
+        if (ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments) != 0) {
+            throw new IllegalStateException("Cannot compile " + source);
+        }
+    }
+}

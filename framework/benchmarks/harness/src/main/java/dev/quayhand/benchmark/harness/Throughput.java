@@ -1,0 +1,131 @@
+package dev.quayhand.benchmark.harness;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+
+/** The scenarios in which a contender is kept busy. */
+final class Throughput {
+    private static final int SHARD_LIMIT = 2_000;
+
+    private Throughput() {}
+
+    static void cpu(Bench bench, Contender contender) throws IOException, InterruptedException {
+        Results results = bench.results();
+        try (Trial trial = bench.start(contender)) {
+            Window full = trial.saturate(Load.INSTANT, bench.warmUp(), 4);
+            Window life = trial.total();
+            results.more("0 ms handlers, msg/s", contender, full.rate());
+            results.more("Saturated, msg per CPU-second", contender, full.perCpuSecond());
+            results.more(
+                    "Saturated, msg per CPU-second without the JIT", contender, full.perCpuSecondWithoutCompiler());
+            results.more("Saturated, msg per CPU-second since launch", contender, life.perCpuSecond());
+            results.less("Saturated, requests per message", contender, (double) trial.requests() / life.messages());
+            results.less("Saturated, resident MB", contender, trial.jvm.usage.residentMegabytes());
+
+            long requests = trial.requests();
+            Window paced = trial.pace(600, 1, 4);
+            results.more("600 msg/s, msg per CPU-second", contender, paced.perCpuSecond());
+            results.more(
+                    "600 msg/s, msg per CPU-second without the JIT", contender, paced.perCpuSecondWithoutCompiler());
+            results.less(
+                    "600 msg/s, requests per message", contender, requestsPerMessage(trial, requests, life.messages()));
+        }
+    }
+
+    static void slowHandlers(Bench bench, Contender contender) throws IOException, InterruptedException {
+        Results results = bench.results();
+        try (Trial trial = bench.start(contender)) {
+            trial.saturate(Load.INSTANT, 0, 2);
+            long requests = trial.requests();
+            long messages = trial.service.deleted();
+            results.more(
+                    "50 ms handlers, msg/s",
+                    contender,
+                    trial.saturate(Load.taking(50), 1, 4).rate());
+            results.less(
+                    "50 ms handlers, requests per message", contender, requestsPerMessage(trial, requests, messages));
+            // A few seconds of completions depend on where the 2 s jobs fall; the time that handlers are busy does not.
+            Window tail = trial.saturate(Load.HEAVY_TAIL, 1, 4);
+            results.more(
+                    "Heavy tail, % of the time that handlers are busy",
+                    contender, tail.percentBusy(contender.handlers()));
+        }
+    }
+
+    static void inserts(Bench bench, Contender contender) throws IOException, InterruptedException {
+        // One message to a commit is so slow that it needs no warm-up.
+        double leadIn = contender.tuning().containsKey("batch") ? bench.warmUp() / 2 : 2;
+        try (Trial trial = bench.start(contender)) {
+            bench.results()
+                    .more(
+                            "Inserts, msg/s",
+                            contender,
+                            trial.saturate(Load.INSERTS, leadIn, 2).rate());
+        }
+    }
+
+    static void defaults(Bench bench, Contender contender) throws IOException, InterruptedException {
+        try (Trial trial = bench.start(contender)) {
+            bench.results()
+                    .more(
+                            "Defaults, 50 ms handlers, msg/s",
+                            contender,
+                            trial.saturate(Load.taking(50), 3, 10).rate());
+        }
+    }
+
+    static void serviceBus(Bench bench, Contender contender) throws IOException, InterruptedException {
+        try (Trial trial = bench.start(contender)) {
+            bench.results()
+                    .more(
+                            "Service Bus, 50 ms handlers, msg/s",
+                            contender,
+                            trial.saturate(Load.taking(50), 4, 3).rate());
+        }
+    }
+
+    static void extremes(Bench bench, Contender contender) throws IOException, InterruptedException {
+        Results results = bench.results();
+        try (Trial trial = bench.start(contender)) {
+            trial.service.roundTrip(Duration.ofMillis(1));
+            results.more(
+                    "1 ms round trip, msg/s",
+                    contender,
+                    trial.saturate(Load.INSTANT, bench.warmUp(), 3).rate());
+            trial.service.roundTrip(Duration.ofMillis(100));
+            results.more(
+                    "100 ms round trip, msg/s",
+                    contender,
+                    trial.saturate(Load.INSTANT, 2, 3).rate());
+            results.more(
+                    "100 ms round trip, 50 ms handlers, msg/s",
+                    contender,
+                    trial.saturate(Load.taking(50), 2, 3).rate());
+            trial.service.roundTrip(Service.ROUND_TRIP);
+            results.more(
+                    "60 KB bodies, msg/s",
+                    contender,
+                    trial.saturate(Load.ofSize(60_000), 2, 3).rate());
+        }
+    }
+
+    /** Compares each contender with the first. */
+    static void shards(Bench bench, List<Contender> contenders) throws IOException, InterruptedException {
+        double first = 0;
+        for (Contender contender : contenders) {
+            try (Trial trial = bench.start(contender)) {
+                trial.storage().server.throttle(SHARD_LIMIT);
+                double rate =
+                        trial.saturate(Load.INSTANT, bench.warmUp() * 2 / 3, 5).rate();
+                first = first == 0 ? rate : first;
+                bench.results().more("Queues throttled to 2,000 msg/s, msg/s", contender, rate);
+                bench.results().more("Queues throttled to 2,000 msg/s, times the first", contender, rate / first);
+            }
+        }
+    }
+
+    private static double requestsPerMessage(Trial trial, long requestsBefore, long messagesBefore) {
+        return (double) (trial.requests() - requestsBefore) / (trial.service.deleted() - messagesBefore);
+    }
+}

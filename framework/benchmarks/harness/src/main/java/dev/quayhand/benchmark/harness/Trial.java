@@ -1,0 +1,146 @@
+package dev.quayhand.benchmark.harness;
+
+import dev.quayhand.benchmark.work.Tally;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.DoubleConsumer;
+
+/** One contender in a fresh JVM with a server of its own. Closing it checks that it really did all its work. */
+final class Trial implements AutoCloseable {
+    private static final int TICK_MILLIS = 5;
+    private static final int BACKLOG_TICKS = 60;
+    private static final double DRAIN_SECONDS = 90;
+
+    final Contender contender;
+    final Service service;
+    final Jvm jvm;
+    private final long[] added;
+    private int nextId;
+
+    /** Returns when the contender has handled one message, which was waiting when it was launched. */
+    Trial(Contender contender, List<String> jvmOptions) throws IOException, InterruptedException {
+        this.contender = contender;
+        service = Service.of(contender);
+        added = new long[service.queues()];
+        add(0, 1, Load.INSTANT);
+        jvm = new Jvm(contender, contender.mainClass(), service.connectionString(), jvmOptions);
+        jvm.tally();
+        drain();
+    }
+
+    double millisToFirstMessage() throws IOException {
+        return (double) (jvm.tally().firstAt() - jvm.launchedAt);
+    }
+
+    StorageService storage() {
+        return (StorageService) service;
+    }
+
+    /** Every request so far to the Storage account, whatever its queue. */
+    long requests() {
+        return storage().server.requests();
+    }
+
+    /** Keeps work waiting in every queue, measures after a lead-in, and lets the queues empty. */
+    Window saturate(Load load, double leadIn, double seconds) throws IOException, InterruptedException {
+        // The backlog follows the rate, so that a slow contender can empty it soon and a fast one never does.
+        int least = contender.handlers() == 1 ? 3 : Math.max(32, 256 / service.queues());
+        Deque<long[]> history = new ArrayDeque<>();
+        return measure(leadIn, seconds, elapsed -> {
+            long[] delivered = new long[added.length];
+            Arrays.setAll(delivered, service::delivered);
+            history.addLast(delivered);
+            long[] before = history.size() > BACKLOG_TICKS ? history.removeFirst() : history.getFirst();
+            for (int queue = 0; queue < added.length; queue++) {
+                long wanted = least + delivered[queue] - before[queue];
+                add(queue, (int) (wanted - (added[queue] - delivered[queue])), load);
+            }
+        });
+    }
+
+    /** The same, but with messages that arrive evenly. */
+    Window pace(int perSecond, double leadIn, double seconds) throws IOException, InterruptedException {
+        int first = nextId;
+        return measure(leadIn, seconds, elapsed -> add(0, first + (int) (elapsed * perSecond) - nextId, Load.INSTANT));
+    }
+
+    /** Adds one message to an empty queue, and returns how many milliseconds later it had been handled. */
+    long pickUp() throws IOException, InterruptedException {
+        long addedAt = System.currentTimeMillis();
+        add(0, 1, Load.INSTANT);
+        drain();
+        return jvm.tally().lastAt() - addedAt;
+    }
+
+    /** Everything since the launch; its seconds mean something only in a difference. */
+    Window total() throws IOException {
+        double compiler = jvm.usage.compilerSeconds();
+        double cpu = jvm.usage.cpuSeconds();
+        long deleted = service.deleted();
+        double now = now();
+        Tally tally = jvm.tally();
+        check(tally.distinct() >= deleted, "deleted messages before it had handled them");
+        return new Window(now, deleted, cpu, compiler, tally.busyNanos() / 1e9);
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (service;
+                jvm) {
+            Tally tally = jvm.tally();
+            check(tally.distinct() == nextId, "handled " + tally.distinct() + " of " + nextId + " messages");
+            check(tally.handled() == nextId, "repeated " + (tally.handled() - nextId) + " messages");
+            check(service.deleted() == nextId && service.remaining() == 0, "left messages behind");
+            int allowed = contender.handlers() * (contender.tuning().containsKey("class") ? service.queues() : 1);
+            check(tally.peak() <= allowed, "ran " + tally.peak() + " handlers at once");
+        }
+    }
+
+    private Window measure(double leadIn, double seconds, DoubleConsumer feeder)
+            throws IOException, InterruptedException {
+        double start = now();
+        feed(start, leadIn, feeder);
+        Window before = total();
+        feed(start, now() - start + seconds, feeder);
+        Window window = total().since(before);
+        drain();
+        return window;
+    }
+
+    private static void feed(double start, double until, DoubleConsumer feeder) throws InterruptedException {
+        while (now() - start < until) {
+            feeder.accept(now() - start);
+            Thread.sleep(TICK_MILLIS);
+        }
+    }
+
+    private void add(int queue, int count, Load load) {
+        if (count > 0) {
+            int first = nextId;
+            service.add(queue, count, index -> load.job(first + index).json());
+            nextId += count;
+            added[queue] += count;
+        }
+    }
+
+    private void drain() throws InterruptedException {
+        double deadline = now() + DRAIN_SECONDS;
+        while (service.deleted() < nextId) {
+            check(now() < deadline, "did not empty its queue");
+            Thread.sleep(TICK_MILLIS);
+        }
+    }
+
+    private void check(boolean condition, String otherwise) {
+        if (!condition) {
+            throw new IllegalStateException(contender.name() + " " + otherwise + ". See " + Jvm.LOG);
+        }
+    }
+
+    private static double now() {
+        return System.nanoTime() / 1e9;
+    }
+}

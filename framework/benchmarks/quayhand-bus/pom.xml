@@ -1,0 +1,35 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.quayhand</groupId>
+    <artifactId>quayhand-benchmarks</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>benchmark-quayhand-bus</artifactId>
+  <description>The same programs with Service Bus added, and the test kit.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.quayhand</groupId>
+      <artifactId>benchmark-quayhand</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.quayhand</groupId>
+      <artifactId>quayhand-service-bus</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.quayhand</groupId>
+      <artifactId>quayhand-testing</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+    </dependency>
+  </dependencies>
+</project>

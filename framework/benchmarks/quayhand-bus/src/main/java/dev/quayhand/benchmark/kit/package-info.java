@@ -1,0 +1,5 @@
+/** Times the test kit. */
+@NullMarked
+package dev.quayhand.benchmark.kit;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,77 @@
+package dev.quayhand.benchmark.quayhand;
+
+import dev.quayhand.Batch;
+import dev.quayhand.QueueHandler;
+import dev.quayhand.Settings;
+import dev.quayhand.Worker;
+import dev.quayhand.benchmark.work.Job;
+import dev.quayhand.benchmark.work.Tuning;
+import dev.quayhand.benchmark.work.Work;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/**
+ * Quayhand as shipped: renewal, metrics, the breaker and the health port are on.
+ *
+ * <p>Tunings: {@code handlers} is the concurrency, {@code auto} makes it a ceiling, {@code batch} takes batches,
+ * {@code typed} leaves the JSON to Quayhand, {@code shards} counts queues, and {@code class} names another handler.
+ */
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] arguments) throws IOException, ReflectiveOperationException {
+        Map<String, Object> settings = new HashMap<>(Map.of("connection", Tuning.connection()));
+        settings.put("host", "127.0.0.1");
+        settings.put("port", 0);
+        if (Tuning.has("handlers")) {
+            settings.put(
+                    "defaults",
+                    Map.of("concurrency", Tuning.number("handlers"), "autoConcurrency", Tuning.has("auto")));
+        }
+        if (Tuning.has("shards")) {
+            List<String> shards = IntStream.range(1, Tuning.number("shards"))
+                    .mapToObj(Tuning::queue)
+                    .toList();
+            settings.put("handlers", Map.of(Tuning.QUEUE, Map.of("shards", shards)));
+        }
+        Worker.of(handler()).settings(Settings.of(settings)).start();
+        Work.serveHarness();
+    }
+
+    private static Object handler() throws ReflectiveOperationException {
+        if (Tuning.has("class")) {
+            return Class.forName(Tuning.text("class")).getConstructor().newInstance();
+        }
+        if (Tuning.has("batch")) {
+            return new Batches();
+        }
+        return Tuning.has("typed") ? new Records() : new Texts();
+    }
+
+    /** Decodes as the peers do. */
+    public static final class Texts {
+        @QueueHandler(queue = Tuning.QUEUE)
+        public void handle(String json) {
+            Work.handle(json);
+        }
+    }
+
+    /** Decodes as most users will. */
+    public static final class Records {
+        @QueueHandler(queue = Tuning.QUEUE)
+        public void handle(Job job) {
+            Work.handle(List.of(job));
+        }
+    }
+
+    /** Commits once for each batch. */
+    public static final class Batches {
+        @QueueHandler(queue = Tuning.QUEUE)
+        public void handle(Batch<String> batch) {
+            Work.handle(batch.bodies().stream().map(Work::read).toList());
+        }
+    }
+}

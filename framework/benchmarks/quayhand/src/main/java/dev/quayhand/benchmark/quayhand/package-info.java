@@ -1,0 +1,5 @@
+/** Quayhand as a contender. */
+@NullMarked
+package dev.quayhand.benchmark.quayhand;
+
+import org.jspecify.annotations.NullMarked;
