@@ -1,6 +1,8 @@
 package dev.quayhand.storagequeue;
 
+import java.time.Duration;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
@@ -13,7 +15,7 @@ final class Background {
     static final ExecutorService BLOCKING = new ThreadPoolExecutor(
             0, Integer.MAX_VALUE, 5, TimeUnit.SECONDS, new SynchronousQueue<>(), daemons("quayhand-storage-lookup"));
 
-    static final ScheduledThreadPoolExecutor DEADLINES =
+    private static final ScheduledThreadPoolExecutor DEADLINES =
             new ScheduledThreadPoolExecutor(1, daemons("quayhand-storage-deadlines"));
 
     static {
@@ -21,6 +23,10 @@ final class Background {
     }
 
     private Background() {}
+
+    static Future<?> after(Duration delay, Runnable task) {
+        return DEADLINES.schedule(task, delay.toNanos(), TimeUnit.NANOSECONDS);
+    }
 
     private static ThreadFactory daemons(String name) {
         return Thread.ofPlatform().daemon().name(name).factory();

@@ -26,7 +26,6 @@ import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
 import javax.xml.stream.XMLStreamException;
 import org.jspecify.annotations.Nullable;
 import reactor.core.Disposable;
@@ -49,10 +48,10 @@ final class Caller {
     private final HttpPipeline pipeline;
     private final Duration deadline;
     // Apart, so that neither a renewal nor a delete ever waits behind a flood of another kind.
-    private final Lane updates = new Lane(128);
-    private final Lane deletes = new Lane(256);
-    private final Lane sends = new Lane(256);
-    private final Lane reads = new Lane(128);
+    private final Lane updates = lane(128);
+    private final Lane deletes = lane(256);
+    private final Lane sends = lane(256);
+    private final Lane reads = lane(128);
     private volatile boolean closed;
 
     Caller(ConnectionSpec spec, HttpClient http, Duration deadline) {
@@ -68,6 +67,12 @@ final class Caller {
                 .policies(new AddDatePolicy(), signer)
                 .build();
         this.deadline = deadline;
+    }
+
+    private static Lane lane(int maxOpen) {
+        return new Lane(maxOpen, System::nanoTime, (delay, task) -> {
+            var unused = Background.after(delay, task);
+        });
     }
 
     private static @Nullable TokenCredential tokenCredential(@Nullable Object credential) {
@@ -111,14 +116,15 @@ final class Caller {
     private final class Call<T> implements Lane.Entrant {
         private final CompletableFuture<T> result = new CompletableFuture<>();
         private final Disposable.Swap exchange = Disposables.swap();
+        private final long startedAt = System.nanoTime();
         private final Operation operation;
         private final HttpRequest request;
         private final Reader<T> reader;
         private final Failures failures;
         private final Lane lane;
         private @Nullable Future<?> timer;
-        private boolean entered;
-        private volatile boolean ended;
+        private Lane.@Nullable Place place;
+        private boolean ended;
 
         Call(Operation operation, HttpRequest request, Reader<T> reader, Failures failures, Lane lane) {
             this.operation = operation;
@@ -130,29 +136,30 @@ final class Caller {
 
         CompletableFuture<T> start() {
             synchronized (this) {
-                timer = Background.DEADLINES.schedule(this::timeOut, deadline.toNanos(), TimeUnit.NANOSECONDS);
+                timer = Background.after(deadline, this::timeOut);
             }
             lane.join(this);
             return result;
         }
 
+        /** A call that waited most of its time is not sent: cut short, it would lose its connection and any receipt. */
         @Override
         public boolean gaveUp() {
-            return ended;
+            return System.nanoTime() - startedAt > deadline.toNanos() / 4 * 3;
         }
 
         @Override
-        public void enter() {
+        public void enter(Lane.Place turn) {
             boolean inTime;
             synchronized (this) {
                 inTime = !ended;
-                entered = inTime;
+                place = turn;
             }
             if (inTime) {
                 exchange.update(
                         pipeline.send(request).subscribe(this::answered, error -> fail(failures.unanswered(error))));
             } else {
-                lane.leave(false);
+                turn.leave(false);
             }
         }
 
@@ -186,19 +193,19 @@ final class Caller {
 
         /** Whether this was the first of the answer, a failure and the deadline. */
         private boolean end(boolean answered) {
-            boolean inLane;
+            Lane.Place held;
             synchronized (this) {
                 if (ended) {
                     return false;
                 }
                 ended = true;
-                inLane = entered;
+                held = place;
                 if (timer != null) {
                     timer.cancel(false);
                 }
             }
-            if (inLane) {
-                lane.leave(answered);
+            if (held != null) {
+                held.leave(answered);
             }
             return true;
         }

@@ -1,49 +1,117 @@
 package dev.quayhand.storagequeue;
 
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Queue;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Bounds the open requests of one kind, and so their connections. The bound starts low and grows with each answer that
- * finds others waiting, so that a burst reuses warm connections instead of starting hundreds of TLS handshakes at once.
+ * Bounds the open requests of one kind, and how many of them may need a new connection. Hundreds of TLS handshakes at
+ * once would, on a small CPU share, all miss their deadline and start again, for ever.
+ *
+ * <p>The lane's width is the number of connections that it has reason to think are open. Beyond that it admits only a
+ * few scouts, and each scout that is answered widens it.
  */
 final class Lane {
     /** A request that waits its turn. */
     interface Entrant {
-        /** Starts the request, which must then {@link #leave} once. */
-        void enter();
+        /** Starts the request, which must then leave its place once. */
+        void enter(Place place);
 
-        /** Whether its deadline passed while it waited. */
+        /** Whether it is too late to start. */
         boolean gaveUp();
     }
 
-    static final int FIRST_WIDTH = 16;
+    /** Runs a task later. */
+    interface Timer {
+        void after(Duration delay, Runnable task);
+    }
 
-    private final int maxWidth;
+    static final int SCOUTS = 8;
+
+    /** A scout that hangs makes way for another after this long. */
+    private static final Duration SCOUTING_TIME = Duration.ofSeconds(1);
+
+    /** Half the time after which idle connections are closed. */
+    static final Duration MEMORY = Duration.ofSeconds(15);
+
+    private final int maxOpen;
+    private final LongSupplier nanoTime;
+    private final Timer timer;
     private final Queue<Entrant> waiting = new ArrayDeque<>();
-    private int width = FIRST_WIDTH;
+    private int width;
+    private int regulars;
+    private int scouting;
     private int open;
+    private int recentPeak;
+    private long peakSince;
     private boolean admitting;
 
-    Lane(int maxWidth) {
-        this.maxWidth = maxWidth;
+    Lane(int maxOpen, LongSupplier nanoTime, Timer timer) {
+        this.maxOpen = maxOpen;
+        this.nanoTime = nanoTime;
+        this.timer = timer;
+        peakSince = nanoTime.getAsLong();
+    }
+
+    /** The turn of one request. */
+    final class Place {
+        private final boolean scout;
+        private boolean countsAsScouting;
+
+        private Place(boolean scout) {
+            this.scout = scout;
+            countsAsScouting = scout;
+        }
+
+        /** An unanswered request has lost its connection. */
+        void leave(boolean answered) {
+            synchronized (Lane.this) {
+                open--;
+                stopScouting();
+                if (!scout) {
+                    regulars--;
+                }
+                if (scout && answered) {
+                    width++;
+                } else if (!scout && !answered && width > 0) {
+                    width--;
+                }
+            }
+            admit();
+        }
+
+        private void makeWay() {
+            synchronized (Lane.this) {
+                stopScouting();
+            }
+            admit();
+        }
+
+        private void stopScouting() {
+            if (countsAsScouting) {
+                countsAsScouting = false;
+                scouting--;
+            }
+        }
     }
 
     void join(Entrant entrant) {
         synchronized (this) {
+            forgetUnusedWidth();
             waiting.add(entrant);
         }
         admit();
     }
 
-    void leave(boolean answered) {
-        synchronized (this) {
-            open--;
-            if (answered && width < maxWidth && !waiting.isEmpty()) {
-                width++;
-            }
+    private void forgetUnusedWidth() {
+        long now = nanoTime.getAsLong();
+        if (now - peakSince > MEMORY.toNanos()) {
+            width = Math.min(width, now - peakSince > 2 * MEMORY.toNanos() ? open : recentPeak);
+            recentPeak = open;
+            peakSince = now;
         }
-        admit();
     }
 
     /** One thread admits at a time, so requests that fail at once do not recurse through a long queue. */
@@ -51,22 +119,40 @@ final class Lane {
         boolean mine = false;
         while (true) {
             Entrant next;
+            Place place;
             synchronized (this) {
                 if (admitting && !mine) {
                     return;
                 }
-                while (!waiting.isEmpty() && waiting.element().gaveUp()) {
-                    waiting.remove();
-                }
-                admitting = open < width && !waiting.isEmpty();
-                if (!admitting) {
+                place = freePlace();
+                admitting = place != null;
+                if (place == null) {
                     return;
                 }
                 mine = true;
-                open++;
                 next = waiting.remove();
             }
-            next.enter();
+            if (place.scout) {
+                timer.after(SCOUTING_TIME, place::makeWay);
+            }
+            next.enter(place);
         }
+    }
+
+    private @Nullable Place freePlace() {
+        while (!waiting.isEmpty() && waiting.element().gaveUp()) {
+            waiting.remove();
+        }
+        boolean scout = regulars >= width;
+        if (waiting.isEmpty() || open >= maxOpen || (scout && scouting >= SCOUTS)) {
+            return null;
+        }
+        if (scout) {
+            scouting++;
+        } else {
+            regulars++;
+        }
+        recentPeak = Math.max(recentPeak, ++open);
+        return new Place(scout);
     }
 }
