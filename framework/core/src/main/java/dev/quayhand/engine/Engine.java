@@ -50,14 +50,19 @@ public final class Engine {
         var solitude = new Solitude();
         for (Handler handler : handlers) {
             var metrics = new HandlerMetrics(registry, handler.settings().name());
-            var lane =
-                    new Lane(handler, runner, metrics, new Calls(scheduler, random, metrics.requestErrors), solitude);
+            var lane = new Lane(
+                    handler,
+                    runner,
+                    metrics,
+                    new Calls(scheduler, random, metrics.requestErrors),
+                    solitude,
+                    this::fail);
             List<Transport> transports = handler.settings().inputs().stream()
                     .map(input -> connections.apply(input.address().connection()))
                     .toList();
             lanes.put(handler.settings().name(), lane);
             solitude.add(lane);
-            openings.add(new Opening(lane, transports, this::onLaneOpen, this::fail));
+            openings.add(new Opening(lane, transports, this::onLaneOpen));
         }
     }
 
@@ -91,6 +96,10 @@ public final class Engine {
 
     private void fail(RuntimeException cause) {
         if (!draining) {
+            if (started.isDone()) {
+                // Whoever called start has moved on, and would see only a failing health check.
+                LOG.error("Stopping. {}", cause.getMessage());
+            }
             failure = cause;
             beginDrain();
         }

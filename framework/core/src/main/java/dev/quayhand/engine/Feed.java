@@ -35,6 +35,7 @@ final class Feed {
     private long lastMessageAt = -STAYS_WARM;
     private long lastActivityAt;
     private int misses;
+    private boolean hasDelivered;
 
     Feed(String queue, String transport, Source source, int weight) {
         this.queue = queue;
@@ -55,6 +56,10 @@ final class Feed {
     /** When it may be asked again; {@link Timers#NEVER} if it must first answer. */
     long availableAt() {
         return isPolled() && receives >= window ? Timers.NEVER : notBefore;
+    }
+
+    boolean hasDelivered() {
+        return hasDelivered;
     }
 
     int receives() {
@@ -84,6 +89,7 @@ final class Feed {
     }
 
     void onArrived(int count, long now) {
+        hasDelivered = true;
         credit -= count;
         lastMessageAt = now;
         lastActivityAt = now;

@@ -1,5 +1,6 @@
 package dev.quayhand.engine;
 
+import dev.quayhand.QueueException;
 import dev.quayhand.spi.Delivery;
 import dev.quayhand.spi.Source;
 import java.time.Duration;
@@ -86,7 +87,12 @@ final class Intake {
                 },
                 failure -> {
                     feed.onFailed(count - got[0], askedAt, lane.now(), lane.calls.random());
-                    lane.troubles.report(feed, "queue=" + feed.queue + " cannot be received from", failure);
+                    if (failure.kind() == QueueException.Kind.INVALID && !feed.hasDelivered()) {
+                        // Some mistakes, such as a queue that needs sessions, show for certain only on receiving.
+                        lane.onMistake(feed.queue, failure);
+                    } else {
+                        lane.troubles.report(feed, "queue=" + feed.queue + " cannot be received from", failure);
+                    }
                     lane.wake();
                 });
     }

@@ -1,5 +1,6 @@
 package dev.quayhand.engine;
 
+import dev.quayhand.ConfigurationException;
 import dev.quayhand.QueueException;
 import dev.quayhand.config.HandlerSettings;
 import dev.quayhand.engine.Job.State;
@@ -10,6 +11,7 @@ import dev.quayhand.spi.Source;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -40,6 +42,7 @@ final class Lane implements Job.Listener {
     private final Judge judge;
 
     private final Solitude solitude;
+    private final Consumer<ConfigurationException> mistakes;
     private final List<Feed> feeds = new ArrayList<>();
     private final List<Trials> trials = new ArrayList<>();
     private final Intake intake;
@@ -60,7 +63,14 @@ final class Lane implements Job.Listener {
         DRAINED
     }
 
-    Lane(Handler handler, HandlerRunner runner, HandlerMetrics metrics, Calls calls, Solitude solitude) {
+    Lane(
+            Handler handler,
+            HandlerRunner runner,
+            HandlerMetrics metrics,
+            Calls calls,
+            Solitude solitude,
+            Consumer<ConfigurationException> mistakes) {
+        this.mistakes = mistakes;
         Scheduler scheduler = calls.scheduler();
         this.settings = handler.settings();
         this.metrics = metrics;
@@ -248,6 +258,12 @@ final class Lane implements Job.Listener {
     void enqueue(Job job) {
         holdings.move(job, State.READY);
         wake();
+    }
+
+    /** Stops the worker, since no retry can help. */
+    void onMistake(String queue, QueueException failure) {
+        mistakes.accept(new ConfigurationException(
+                "The handler '" + settings.name() + "' cannot use the queue '" + queue + "'. " + failure.getMessage()));
     }
 
     void expectTrial() {

@@ -1,27 +1,24 @@
 package dev.quayhand.engine;
 
-import dev.quayhand.ConfigurationException;
 import dev.quayhand.config.HandlerSettings;
 import dev.quayhand.config.HandlerSettings.Input;
 import dev.quayhand.spi.Source;
 import dev.quayhand.spi.SourceSpec;
 import dev.quayhand.spi.Transport;
 import java.util.List;
-import java.util.function.Consumer;
 
 /** Opens a handler's queues in turn. It waits out an outage, since a restart would not help, and fails on a mistake. */
 final class Opening {
     private final Lane lane;
     private final List<Transport> transports;
     private final Runnable onOpen;
-    private final Consumer<ConfigurationException> onMistake;
+
     private int failures;
 
-    Opening(Lane lane, List<Transport> transports, Runnable onOpen, Consumer<ConfigurationException> onMistake) {
+    Opening(Lane lane, List<Transport> transports, Runnable onOpen) {
         this.lane = lane;
         this.transports = transports;
         this.onOpen = onOpen;
-        this.onMistake = onMistake;
     }
 
     void openNext() {
@@ -58,8 +55,7 @@ final class Opening {
                         long pause = Feed.COLD_POLLS.nanos(++failures, lane.calls.random());
                         lane.calls.scheduler().at(startedAt + pause, this::openNext);
                     } else {
-                        onMistake.accept(new ConfigurationException("The handler '" + settings.name()
-                                + "' cannot use the queue '" + input.address() + "'. " + failure.getMessage()));
+                        lane.onMistake(input.address().toString(), failure);
                     }
                 });
     }

@@ -22,7 +22,8 @@ final class Network {
         LATE_REQUEST,
         CRASH_BEFORE,
         CRASH_AFTER,
-        DENIED
+        DENIED,
+        INVALID
     }
 
     /** Chooses the fault of each call. */
@@ -67,6 +68,7 @@ final class Network {
                 });
             case THROTTLED -> fail(reply, 2 * leg, Kind.THROTTLED);
             case DENIED -> fail(reply, 2 * leg, Kind.DENIED);
+            case INVALID -> fail(reply, 2 * leg, Kind.INVALID);
             case LOST_REQUEST -> fail(reply, DEADLINE, Kind.UNAVAILABLE);
             case LOST_REPLY, LATE_REQUEST -> {
                 time.after(

@@ -255,6 +255,16 @@ class StorageQueuesTest extends FleetScenario {
     }
 
     @Test
+    void mistakeThatShowsOnlyAtTheFirstReceiveStopsTheWorker() {
+        fleet.weather = (operation, queue) -> operation.equals("receive") ? Fault.INVALID : Fault.NONE;
+        Pod pod = start(body -> Duration.ZERO);
+
+        awaitWithin(ofSeconds(1), pod.worker.engine.stopped()::isDone);
+        assertThatThrownBy(() -> Futures.await(pod.worker.engine.stopped()))
+                .hasMessageContainingAll("'jobs'", "INVALID");
+    }
+
+    @Test
     void startUpWaitsOutAnOutageAliveButNotReady() {
         fleet.send("jobs", "m", 1);
         fleet.weather = (operation, queue) -> Fault.LOST_REQUEST;
