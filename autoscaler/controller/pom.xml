@@ -20,6 +20,8 @@
     <main.class>dev.quayhand.autoscaler.controller.Main</main.class>
     <image.base>eclipse-temurin:25-jre</image.base>
     <image.name>quayhand-autoscaler:${project.version}</image.name>
+    <!-- buildTar writes target/jib-image.tar, dockerBuild loads into Docker, and build pushes. -->
+    <image.goal>buildTar</image.goal>
   </properties>
 
   <dependencies>
@@ -111,6 +113,40 @@
   </dependencies>
 
   <build>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <groupId>com.google.cloud.tools</groupId>
+          <artifactId>jib-maven-plugin</artifactId>
+          <configuration>
+            <from>
+              <image>${image.base}</image>
+            </from>
+            <to>
+              <image>${image.name}</image>
+            </to>
+            <container>
+              <mainClass>${main.class}</mainClass>
+              <user>65532:65532</user>
+              <jvmFlags>
+                <jvmFlag>--enable-native-access=ALL-UNNAMED</jvmFlag>
+              </jvmFlags>
+              <args>
+                <arg>run</arg>
+              </args>
+            </container>
+          </configuration>
+          <executions>
+            <execution>
+              <phase>package</phase>
+              <goals>
+                <goal>${image.goal}</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+      </plugins>
+    </pluginManagement>
     <plugins>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
@@ -153,34 +189,23 @@
           </execution>
         </executions>
       </plugin>
-      <plugin>
-        <groupId>com.google.cloud.tools</groupId>
-        <artifactId>jib-maven-plugin</artifactId>
-        <configuration>
-          <from>
-            <image>${image.base}</image>
-          </from>
-          <to>
-            <image>${image.name}</image>
-          </to>
-          <container>
-            <mainClass>${main.class}</mainClass>
-            <user>65532:65532</user>
-            <jvmFlags>
-              <jvmFlag>--enable-native-access=ALL-UNNAMED</jvmFlag>
-            </jvmFlags>
-            <args>
-              <arg>run</arg>
-            </args>
-          </container>
-        </configuration>
-      </plugin>
     </plugins>
   </build>
 
   <profiles>
     <profile>
-      <!-- Builds the image without a base, which needs no registry, for ImageIT to unpack and run. -->
+      <id>images</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.google.cloud.tools</groupId>
+            <artifactId>jib-maven-plugin</artifactId>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- The cluster tests unpack this image, and need no registry. -->
       <id>cluster</id>
       <properties>
         <image.base>scratch</image.base>
@@ -190,14 +215,6 @@
           <plugin>
             <groupId>com.google.cloud.tools</groupId>
             <artifactId>jib-maven-plugin</artifactId>
-            <executions>
-              <execution>
-                <phase>package</phase>
-                <goals>
-                  <goal>buildTar</goal>
-                </goals>
-              </execution>
-            </executions>
           </plugin>
         </plugins>
       </build>
