@@ -1,0 +1,168 @@
+package dev.quayhand.samples.cluster;
+
+import static dev.quayhand.samples.cluster.LocalCluster.NAMESPACE;
+
+import dev.quayhand.Depth;
+import dev.quayhand.EntityOptions;
+import dev.quayhand.autoscaler.policy.Policy;
+import dev.quayhand.autoscaler.policy.ScalingPolicySpec;
+import dev.quayhand.fixtures.cluster.LocalPod;
+import dev.quayhand.samples.cluster.DemoWorker.Job;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
+import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
+import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+
+/** One release of the worker chart, with a queue of the same name and a backend of its own. */
+final class Release implements AutoCloseable {
+    private static final ResourceDefinitionContext POLICIES = new ResourceDefinitionContext.Builder()
+            .withGroup("quayhand.dev")
+            .withVersion("v1alpha1")
+            .withKind("ScalingPolicy")
+            .withPlural("scalingpolicies")
+            .withNamespaced(true)
+            .build();
+
+    private final LocalCluster cluster;
+    private final KubernetesClient client;
+    private final String name;
+    private final Backend backend = new Backend();
+    private final AtomicInteger sent = new AtomicInteger();
+    private final List<Integer> replicaCounts = new CopyOnWriteArrayList<>();
+    private final SharedIndexInformer<Deployment> informer;
+    private final List<String> options = new ArrayList<>();
+
+    /** Creates the queue, and installs nothing yet. */
+    Release(LocalCluster cluster, String name) {
+        this.cluster = cluster;
+        this.client = cluster.plane().client();
+        this.name = name;
+        cluster.queues().create(name, EntityOptions.DEFAULTS);
+        informer = client.apps()
+                .deployments()
+                .inNamespace(NAMESPACE)
+                .withName(name)
+                .inform(new CountRecorder());
+        options.add("--values=" + cluster.module().resolve("values.yaml"));
+        options.add("--set=env.BACKEND_URL=" + backend.url());
+        options.add("--set=settings.handlers.jobs.queue=" + name + ",autoscaling.queues[0].name=" + name);
+    }
+
+    /** Runs {@code helm upgrade --install} with these values over the demo's and those of earlier calls. */
+    void apply(String... values) {
+        for (String value : values) {
+            options.add("--set=" + value);
+        }
+        cluster.helm(name, "worker", options);
+        cluster.await("the Deployment " + name, () -> !replicaCounts.isEmpty());
+    }
+
+    Backend backend() {
+        return backend;
+    }
+
+    void send(int count, Duration jobTime) {
+        int first = sent.getAndAdd(count);
+        cluster.queues()
+                .sender(name, Job.class)
+                .sendAll(IntStream.range(first, first + count)
+                        .mapToObj(id -> new Job(id, jobTime.toMillis()))
+                        .toList());
+    }
+
+    List<Integer> sent() {
+        return IntStream.range(0, sent.get()).boxed().toList();
+    }
+
+    Depth depth() {
+        return cluster.queues().depth(name);
+    }
+
+    int replicas() {
+        return replicaCounts.getLast();
+    }
+
+    /** Every count that the Deployment has had, from a watch that misses none. */
+    List<Integer> replicaCounts() {
+        return List.copyOf(replicaCounts);
+    }
+
+    /** Every pod that it has had, oldest first. */
+    List<LocalPod> pods() {
+        return cluster.kubelet().pods(name);
+    }
+
+    List<LocalPod> readyPods() {
+        return pods().stream().filter(LocalPod::isReady).toList();
+    }
+
+    boolean isAtZero() {
+        return replicas() == 0 && pods().stream().allMatch(LocalPod::hasEnded);
+    }
+
+    /** The policy as the cluster holds it. */
+    Policy policy() {
+        Object spec = Objects.requireNonNull(policyResource().get("spec"));
+        return Policy.of(client.getKubernetesSerialization().convertValue(spec, ScalingPolicySpec.class));
+    }
+
+    /** The autoscaler's reason for the replica count; empty before its first look. */
+    String reason() {
+        Object reason = policyResource().get("status", "reason");
+        return Objects.toString(reason, "");
+    }
+
+    /** Keeps a few jobs in the queue, and says whether the autoscaler has measured their time by now. */
+    boolean teach(int jobs, Duration jobTime) {
+        Object learned = policyResource().get("status", "learned", "jobs");
+        if (learned instanceof List<?> measured && !measured.isEmpty()) {
+            return true;
+        }
+        if (depth().active() == 0) {
+            send(jobs, jobTime);
+        }
+        return false;
+    }
+
+    private GenericKubernetesResource policyResource() {
+        return client.genericKubernetesResources(POLICIES)
+                .inNamespace(NAMESPACE)
+                .withName(name)
+                .require();
+    }
+
+    /** Uninstalls it. Jobs that are held may finish. */
+    @Override
+    public void close() {
+        backend.letJobsFinish();
+        informer.close();
+        cluster.plane().helm("uninstall", name, "--namespace=" + NAMESPACE, "--ignore-not-found");
+        backend.close();
+    }
+
+    private final class CountRecorder implements ResourceEventHandler<Deployment> {
+        @Override
+        public void onAdd(Deployment deployment) {
+            replicaCounts.add(deployment.getSpec().getReplicas());
+        }
+
+        @Override
+        public void onUpdate(Deployment before, Deployment deployment) {
+            if (deployment.getSpec().getReplicas() != replicas()) {
+                onAdd(deployment);
+            }
+        }
+
+        @Override
+        public void onDelete(Deployment deployment, boolean finalStateUnknown) {}
+    }
+}

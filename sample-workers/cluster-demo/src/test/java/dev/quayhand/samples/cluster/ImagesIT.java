@@ -1,0 +1,86 @@
+package dev.quayhand.samples.cluster;
+
+import static dev.quayhand.samples.cluster.LocalCluster.AUTOSCALER;
+import static dev.quayhand.samples.cluster.LocalCluster.NAMESPACE;
+import static dev.quayhand.samples.cluster.SharedCluster.CLUSTER;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.quayhand.fixtures.cluster.Image;
+import dev.quayhand.fixtures.cluster.LocalPod;
+import dev.quayhand.fixtures.servicebus.EntitySettings;
+import dev.quayhand.fixtures.servicebus.ServiceBusBroker;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Runs the entry point of each image that Jib built, from its own layers, as a pod of its chart. */
+@Tag("cluster")
+@Execution(ExecutionMode.SAME_THREAD)
+class ImagesIT {
+    /** Kubernetes can only tell that a user is not root from its number. */
+    private static final String NOT_ROOT = "[1-9]\\d*(:\\d+)?";
+
+    @Test
+    void theAutoscalerGetsReady() {
+        assertThat(SharedCluster.AUTOSCALER_IMAGE.user()).matches(NOT_ROOT);
+        CLUSTER.await(
+                "an autoscaler",
+                () -> CLUSTER.kubelet().pods(AUTOSCALER).stream().anyMatch(LocalPod::isReady));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"orders", "thumbnails", "webhooks"})
+    void aSampleGetsReadyAndStops(String sample) throws IOException {
+        try (Backend receiver = new Backend()) {
+            run(sample, "--set=connection.secret.name=azurite,env.WEBHOOK_URL=" + receiver.url());
+        }
+    }
+
+    @Test
+    void theServiceBusSampleGetsReadyAndStops() throws IOException {
+        try (ServiceBusBroker broker = ServiceBusBroker.start()) {
+            broker.create("parcels/subscriptions/tracking", EntitySettings.DEFAULTS.withSessions());
+            broker.create("parcels/subscriptions/receipts");
+            CLUSTER.createSecret("broker", broker.connectionString());
+            run("parcels", "--set=connection.secret.name=broker");
+        }
+    }
+
+    /** It has no image of its own, but the chart must suit a Spring Boot worker too. */
+    @Test
+    void theSpringBootSampleGetsReadyAndStops() {
+        Path jar = CLUSTER.repository().resolve("sample-workers/spring-boot/target/ledger.jar");
+        run(
+                "ledger",
+                Image.of("java", "-jar", jar.toAbsolutePath().toString()),
+                "--set=connection.secret.name=azurite");
+    }
+
+    private static void run(String sample, String option) throws IOException {
+        Image image = SharedCluster.imageOf("sample-workers/" + sample);
+        assertThat(image.user()).matches(NOT_ROOT);
+        run(sample, image, option);
+    }
+
+    private static void run(String sample, Image image, String option) {
+        CLUSTER.kubelet().provide(sample, image);
+
+        CLUSTER.helm(sample, "worker", List.of(option, "--set=image.tag=local,image.repository=" + sample));
+        CLUSTER.await(
+                "a pod of " + sample, () -> !CLUSTER.kubelet().pods(sample).isEmpty());
+        LocalPod pod = CLUSTER.kubelet().pods(sample).getFirst();
+        CLUSTER.await(
+                sample + " to start", () -> pod.isReady() || !pod.exitCodes().isEmpty());
+        CLUSTER.plane().helm("uninstall", sample, "--namespace=" + NAMESPACE);
+        CLUSTER.await(sample + " to stop", pod::hasEnded);
+
+        assertThat(pod.exitCodes()).as(pod.log()).containsExactly(143);
+        assertThat(pod.log()).doesNotContain("AccountKey", "SharedAccessKey=");
+    }
+}
