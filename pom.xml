@@ -13,8 +13,24 @@
   <description>Queue workers for Azure Storage Queues and Service Bus, with an autoscaler.</description>
 
   <modules>
+    <module>framework/bom</module>
     <module>framework/core</module>
     <module>framework/fixtures</module>
+    <module>framework/storage-queue</module>
+    <module>framework/service-bus</module>
+    <module>framework/testing</module>
+    <module>framework/processor</module>
+    <module>framework/spring-boot</module>
+    <module>framework/opentelemetry</module>
+    <module>framework/large-payloads</module>
+    <module>framework/cloudevents</module>
+    <module>framework/cli</module>
+    <module>framework/chaos</module>
+    <module>autoscaler/policy</module>
+    <module>autoscaler/simulator</module>
+    <module>autoscaler/controller</module>
+    <module>sample-workers</module>
+    <module>charts</module>
     <module>docs</module>
   </modules>
 
@@ -410,86 +426,6 @@
       <properties>
         <excludedGroups/>
       </properties>
-    </profile>
-    <profile>
-      <id>has-framework-storage-queue</id>
-      <activation><file><exists>framework/storage-queue/pom.xml</exists></file></activation>
-      <modules><module>framework/storage-queue</module></modules>
-    </profile>
-    <profile>
-      <id>has-framework-service-bus</id>
-      <activation><file><exists>framework/service-bus/pom.xml</exists></file></activation>
-      <modules><module>framework/service-bus</module></modules>
-    </profile>
-    <profile>
-      <id>has-framework-testing</id>
-      <activation><file><exists>framework/testing/pom.xml</exists></file></activation>
-      <modules><module>framework/testing</module></modules>
-    </profile>
-    <profile>
-      <id>has-framework-chaos</id>
-      <activation><file><exists>framework/chaos/pom.xml</exists></file></activation>
-      <modules><module>framework/chaos</module></modules>
-    </profile>
-    <profile>
-      <id>has-framework-cli</id>
-      <activation><file><exists>framework/cli/pom.xml</exists></file></activation>
-      <modules><module>framework/cli</module></modules>
-    </profile>
-    <profile>
-      <id>has-framework-processor</id>
-      <activation><file><exists>framework/processor/pom.xml</exists></file></activation>
-      <modules><module>framework/processor</module></modules>
-    </profile>
-    <profile>
-      <id>has-framework-spring-boot</id>
-      <activation><file><exists>framework/spring-boot/pom.xml</exists></file></activation>
-      <modules><module>framework/spring-boot</module></modules>
-    </profile>
-    <profile>
-      <id>has-framework-opentelemetry</id>
-      <activation><file><exists>framework/opentelemetry/pom.xml</exists></file></activation>
-      <modules><module>framework/opentelemetry</module></modules>
-    </profile>
-    <profile>
-      <id>has-framework-large-payloads</id>
-      <activation><file><exists>framework/large-payloads/pom.xml</exists></file></activation>
-      <modules><module>framework/large-payloads</module></modules>
-    </profile>
-    <profile>
-      <id>has-framework-cloudevents</id>
-      <activation><file><exists>framework/cloudevents/pom.xml</exists></file></activation>
-      <modules><module>framework/cloudevents</module></modules>
-    </profile>
-    <profile>
-      <id>has-framework-bom</id>
-      <activation><file><exists>framework/bom/pom.xml</exists></file></activation>
-      <modules><module>framework/bom</module></modules>
-    </profile>
-    <profile>
-      <id>has-autoscaler-policy</id>
-      <activation><file><exists>autoscaler/policy/pom.xml</exists></file></activation>
-      <modules><module>autoscaler/policy</module></modules>
-    </profile>
-    <profile>
-      <id>has-autoscaler-simulator</id>
-      <activation><file><exists>autoscaler/simulator/pom.xml</exists></file></activation>
-      <modules><module>autoscaler/simulator</module></modules>
-    </profile>
-    <profile>
-      <id>has-autoscaler-controller</id>
-      <activation><file><exists>autoscaler/controller/pom.xml</exists></file></activation>
-      <modules><module>autoscaler/controller</module></modules>
-    </profile>
-    <profile>
-      <id>has-sample-workers</id>
-      <activation><file><exists>sample-workers/pom.xml</exists></file></activation>
-      <modules><module>sample-workers</module></modules>
-    </profile>
-    <profile>
-      <id>has-charts</id>
-      <activation><file><exists>charts/pom.xml</exists></file></activation>
-      <modules><module>charts</module></modules>
     </profile>
   </profiles>
 </project>
