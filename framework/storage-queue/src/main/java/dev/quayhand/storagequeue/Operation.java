@@ -4,7 +4,7 @@ import com.azure.core.http.HttpMethod;
 
 /** The requests of the Queue REST API that Quayhand makes, and the right that each needs. */
 enum Operation {
-    CREATE(HttpMethod.PUT, "create", "Contributor", "queues/write", "create (c)"),
+    CREATE(HttpMethod.PUT, "create", "Contributor", "queues/write", "write (w)"),
     DELETE_QUEUE(HttpMethod.DELETE, "delete", "Contributor", "queues/delete", "delete (d)"),
     COUNT(HttpMethod.GET, "count the messages of", "Reader", "queues/read", "read (r)"),
     SEND(HttpMethod.POST, "send to", "Message Sender", "queues/messages/add/action", "add (a)"),
