@@ -6,6 +6,7 @@ import dev.quayhand.spi.Transport;
 import io.opentelemetry.api.OpenTelemetry;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.SpanBuilder;
+import io.opentelemetry.api.trace.SpanContext;
 import io.opentelemetry.api.trace.SpanKind;
 import io.opentelemetry.context.Context;
 import io.opentelemetry.context.Scope;
@@ -61,11 +62,12 @@ public final class Tracing implements Interceptor, UnaryOperator<Transport> {
             if (!Span.fromContext(creation).getSpanContext().isValid()) {
                 creation = fromBodies.getOrDefault(message.id(), creation);
             }
-            var attributes = Spans.describe(message, invocation.transport());
-            builder.addLink(Span.fromContext(creation).getSpanContext(), attributes);
+            SpanContext origin = Span.fromContext(creation).getSpanContext();
             // A batch has many origins, so it only links to them.
-            if (!invocation.isBatch()) {
-                builder.setAllAttributes(attributes);
+            if (invocation.isBatch()) {
+                builder.addLink(origin, Spans.describe(message, invocation.transport()));
+            } else {
+                builder.addLink(origin);
                 parent = creation;
             }
         }
@@ -73,6 +75,9 @@ public final class Tracing implements Interceptor, UnaryOperator<Transport> {
             builder.setAttribute(Spans.BATCH_SIZE, (long) messages.size());
         }
         Span span = builder.setParent(parent).startSpan();
+        if (span.isRecording() && !invocation.isBatch()) {
+            span.setAllAttributes(Spans.describe(messages.getFirst(), invocation.transport()));
+        }
         try (Scope unused = parent.with(span).makeCurrent()) {
             invocation.proceed();
         } catch (Exception | Error failure) {
