@@ -31,8 +31,6 @@
   <properties>
     <maven.deploy.skip>true</maven.deploy.skip>
     <maven.install.skip>true</maven.install.skip>
-    <!-- The peers' classes carry annotations whose types they do not ship, and javac warns of each. -->
-    <maven.compiler.failOnWarning>false</maven.compiler.failOnWarning>
   </properties>
 
   <build>

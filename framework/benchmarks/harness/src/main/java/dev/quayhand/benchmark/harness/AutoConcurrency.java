@@ -20,7 +20,7 @@ final class AutoConcurrency {
     private static void measure(Bench bench, Trial trial, String row, Load load)
             throws IOException, InterruptedException {
         boolean searches = trial.contender.tuning().containsKey("auto");
-        Window window = searches ? trial.saturate(load, 25, 5) : trial.saturate(load, 2, 3);
+        Window window = searches ? trial.saturate(load, 25, 5) : trial.saturate(load, 5, 3);
         bench.results().more(row + ", msg/s", trial.contender, window.rate());
     }
 }

@@ -8,7 +8,7 @@ import java.util.List;
  * What every scenario is given.
  *
  * @param jvmOptions further options for every contender
- * @param warmUp the seconds of full load before a figure that depends on the JIT compiler
+ * @param warmUp the most seconds to wait for the JIT compiler before CPU is measured
  */
 record Bench(Results results, List<String> jvmOptions, double warmUp) {
     Trial start(Contender contender, String... moreOptions) throws IOException, InterruptedException {

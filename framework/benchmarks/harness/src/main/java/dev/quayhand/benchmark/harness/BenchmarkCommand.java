@@ -1,10 +1,12 @@
 package dev.quayhand.benchmark.harness;
 
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -21,7 +23,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
 
     @Option(
             names = {"-r", "--repetitions"},
-            description = "How often each contender runs. By default 3, or 1 for the minor groups.")
+            description = "How often each contender runs. By default 1 to 3, by group.")
     private int repetitions;
 
     @Option(
@@ -29,8 +31,13 @@ public final class BenchmarkCommand implements Callable<Integer> {
             description = "Runs this in place of the group's own, such as quayhand:handlers=64. Repeatable.")
     private List<Contender> contenders = new ArrayList<>();
 
-    @Option(names = "--warm-up", description = "Seconds of full load before CPU is measured (${DEFAULT-VALUE}).")
-    private double warmUp = 15;
+    @Option(names = "--warm-up", description = "The longest wait for the JIT compiler, in seconds (${DEFAULT-VALUE}).")
+    private double warmUp = 30;
+
+    @Option(
+            names = "--samples",
+            description = "A file that keeps the samples, so that one table can be taken in pieces.")
+    private @Nullable Path samples;
 
     @Option(names = "-J", description = "A further JVM option for every contender. Repeatable.")
     private List<String> jvmOptions = new ArrayList<>();
@@ -53,12 +60,18 @@ public final class BenchmarkCommand implements Callable<Integer> {
         Files.createDirectories(Jvm.SCRATCH);
         Files.deleteIfExists(Jvm.LOG);
         var bench = new Bench(new Results(), jvmOptions, warmUp);
+        if (samples != null && Files.exists(samples)) {
+            Files.readAllLines(samples).forEach(bench.results()::restore);
+        }
         warmServer();
         try {
             for (Plan plan : groups.isEmpty() ? Plan.all() : groups) {
                 run(plan, bench);
             }
         } finally {
+            if (samples != null) {
+                Files.write(samples, bench.results().lines());
+            }
             System.out.printf(
                     "%d cores, JDK %s, %s%n%n%s",
                     Runtime.getRuntime().availableProcessors(),
@@ -73,14 +86,14 @@ public final class BenchmarkCommand implements Callable<Integer> {
         int times = repetitions > 0 ? repetitions : plan.repetitions();
         for (int i = 1; i <= times; i++) {
             System.err.println(plan.name() + ", " + i + " of " + times);
-            plan.scenario().run(bench, contenders.isEmpty() ? plan.contenders() : contenders);
+            plan.scenario().run(bench, contenders.isEmpty() ? plan.contendersOf(i) : contenders);
         }
     }
 
     /** Otherwise the first contender would share the cores with the compilation of the server. */
     private void warmServer() throws Exception {
         try (Trial trial = new Trial(Contender.of("quayhand:handlers=32"), List.of("-XX:TieredStopAtLevel=1"))) {
-            trial.saturate(Load.INSTANT, 0, warmUp / 2);
+            trial.saturate(Load.INSTANT, 0, Math.min(warmUp, 5));
         }
     }
 

@@ -43,7 +43,7 @@ final class OtherUses {
         Results results = bench.results();
         try (Trial trial = bench.start(contender)) {
             results.less("Many handlers, launch to first message, ms", contender, trial.millisToFirstMessage());
-            Window window = trial.saturate(Load.INSTANT, bench.warmUp(), 4);
+            Window window = trial.saturate(Load.INSTANT, Throughput.LEAD_IN, 4);
             results.more("Many handlers, msg/s", contender, window.rate());
             results.less("Many handlers, resident MB", contender, trial.jvm.usage.residentMegabytes());
         }

@@ -4,28 +4,36 @@ import static dev.quayhand.benchmark.harness.Scenario.inTurn;
 import static dev.quayhand.benchmark.harness.Scenario.sideBySide;
 
 import java.util.List;
+import java.util.stream.Stream;
 
-/** A group of rows, and who runs it how often unless the command says otherwise. */
-record Plan(String name, int repetitions, Scenario scenario, List<Contender> contenders) {
+/**
+ * A group of rows, and who runs it how often unless the command says otherwise.
+ *
+ * @param alsoRans contenders that run in the first repetition only, to keep a full run short
+ */
+record Plan(String name, int repetitions, Scenario scenario, List<Contender> contenders, List<Contender> alsoRans) {
     private static final String QUAYHAND = "quayhand:handlers=32";
-    private static final String CAMEL_USUAL = "camel:handlers=32,threads=32,pollers=4,delay=100";
-    private static final String CAMEL = "camel:handlers=32,threads=128,pollers=6,delay=100";
+    private static final String CAMEL_LEAN = "camel:handlers=32,threads=32,pollers=4,delay=100";
+    private static final String CAMEL_WIDE = "camel:handlers=32,threads=128,pollers=6,delay=100,virtual";
     private static final String SPRING = "spring:handlers=32,threads=64,delay=10";
+    private static final String PROCESSOR = "processor:handlers=64,prefetch=64,threads=";
 
     static List<Plan> all() {
         return List.of(
-                of("cpu", 3, inTurn(Throughput::cpu), QUAYHAND, CAMEL, SPRING),
-                of("slow", 3, inTurn(Throughput::slowHandlers), QUAYHAND, CAMEL, SPRING),
-                of("inserts", 3, inTurn(Throughput::inserts), "quayhand:batch", CAMEL),
-                of("start", 3, inTurn(new Latency()::startUp), QUAYHAND, CAMEL_USUAL, SPRING),
+                of("load", 2, inTurn(Throughput::load), QUAYHAND, CAMEL_LEAN, CAMEL_WIDE)
+                        .and(SPRING),
+                of("inserts", 1, inTurn(Throughput::inserts), "quayhand:batch", CAMEL_LEAN),
+                of("start", 3, inTurn(new Latency()::startUp), QUAYHAND, CAMEL_LEAN, SPRING),
                 of(
                         "bus",
-                        3,
+                        2,
                         inTurn(Throughput::serviceBus),
                         "quayhand-bus:handlers=64",
-                        "processor:handlers=64,threads=64,prefetch=64"),
+                        PROCESSOR + 64,
+                        PROCESSOR + "64,pool=256",
+                        PROCESSOR + "96,pool=256"),
                 of("defaults", 1, sideBySide(Throughput::defaults), "quayhand", "camel", "spring", "processor"),
-                of("idle", 1, sideBySide(Latency::idle), "quayhand", "camel", "spring", CAMEL_USUAL),
+                of("idle", 1, sideBySide(Latency::idle), "quayhand", "camel", "spring", CAMEL_LEAN),
                 of("shards", 1, Throughput::shards, QUAYHAND, QUAYHAND + ",shards=4"),
                 of(
                         "auto",
@@ -35,7 +43,7 @@ record Plan(String name, int repetitions, Scenario scenario, List<Contender> con
                         "quayhand:handlers=40",
                         "quayhand:handlers=100",
                         "quayhand:handlers=256"),
-                of("extremes", 1, inTurn(Throughput::extremes), QUAYHAND, CAMEL),
+                of("extremes", 1, inTurn(Throughput::extremes), QUAYHAND, CAMEL_WIDE),
                 of("many", 1, inTurn(OtherUses::manyHandlers), "quayhand:queues=100,class=Handlers"),
                 of(
                         "send",
@@ -46,7 +54,17 @@ record Plan(String name, int repetitions, Scenario scenario, List<Contender> con
                 of("kit", 3, inTurn(OtherUses::testKit), "quayhand-bus"));
     }
 
+    List<Contender> contendersOf(int repetition) {
+        return repetition == 1
+                ? Stream.concat(contenders.stream(), alsoRans.stream()).toList()
+                : contenders;
+    }
+
     private static Plan of(String name, int repetitions, Scenario scenario, String... contenders) {
-        return new Plan(name, repetitions, scenario, Contender.all(contenders));
+        return new Plan(name, repetitions, scenario, Contender.all(contenders), List.of());
+    }
+
+    private Plan and(String... once) {
+        return new Plan(name, repetitions, scenario, contenders, Contender.all(once));
     }
 }

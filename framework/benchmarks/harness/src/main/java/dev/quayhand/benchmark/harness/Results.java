@@ -33,19 +33,37 @@ final class Results {
             String title = row.title();
             for (Map.Entry<Contender, List<Double>> entry : contenders.entrySet()) {
                 List<Double> values = entry.getValue();
-                table.append("| %s | `%s` | %s | %s to %s | %s | %s |\n"
+                table.append("| %s | `%s` | %s | %s | %s | %s |\n"
                         .formatted(
                                 title,
                                 entry.getKey().name(),
                                 rounded(median(values)),
-                                rounded(Collections.min(values)),
-                                rounded(Collections.max(values)),
+                                values.size() == 1
+                                        ? ""
+                                        : rounded(Collections.min(values)) + " to " + rounded(Collections.max(values)),
                                 values.size(),
                                 entry.getKey().isQuayhand() ? "" : lead(row, contenders, median(values))));
                 title = "";
             }
         });
         return table.toString();
+    }
+
+    /** Every sample as a line of tab-separated text. */
+    synchronized List<String> lines() {
+        List<String> lines = new ArrayList<>();
+        samples.forEach((row, contenders) -> contenders.forEach((contender, values) -> values.forEach(
+                value -> lines.add(row.title() + "\t" + row.moreIsBetter() + "\t" + contender.name() + "\t" + value))));
+        return lines;
+    }
+
+    /** Takes back one of {@link #lines}. */
+    void restore(String line) {
+        String[] fields = line.split("\t", -1);
+        add(
+                new Row(fields[0], Boolean.parseBoolean(fields[1])),
+                Contender.of(fields[2]),
+                Double.parseDouble(fields[3]));
     }
 
     static double median(List<Double> values) {

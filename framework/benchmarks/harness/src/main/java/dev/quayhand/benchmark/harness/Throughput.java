@@ -6,56 +6,64 @@ import java.util.List;
 
 /** The scenarios in which a contender is kept busy. */
 final class Throughput {
+    /** Seconds of load before a rate that depends on the JIT compiler less than CPU figures do. */
+    static final double LEAD_IN = 12;
+
     private static final int SHARD_LIMIT = 2_000;
 
     private Throughput() {}
 
-    static void cpu(Bench bench, Contender contender) throws IOException, InterruptedException {
-        Results results = bench.results();
+    static void load(Bench bench, Contender contender) throws IOException, InterruptedException {
         try (Trial trial = bench.start(contender)) {
-            Window full = trial.saturate(Load.INSTANT, bench.warmUp(), 4);
-            Window life = trial.total();
-            results.more("0 ms handlers, msg/s", contender, full.rate());
-            results.more("Saturated, msg per CPU-second", contender, full.perCpuSecond());
-            results.more(
-                    "Saturated, msg per CPU-second without the JIT", contender, full.perCpuSecondWithoutCompiler());
-            results.more("Saturated, msg per CPU-second since launch", contender, life.perCpuSecond());
-            results.less("Saturated, requests per message", contender, (double) trial.requests() / life.messages());
-            results.less("Saturated, resident MB", contender, trial.jvm.usage.residentMegabytes());
-
-            long requests = trial.requests();
-            Window paced = trial.pace(600, 1, 4);
-            results.more("600 msg/s, msg per CPU-second", contender, paced.perCpuSecond());
-            results.more(
-                    "600 msg/s, msg per CPU-second without the JIT", contender, paced.perCpuSecondWithoutCompiler());
-            results.less(
-                    "600 msg/s, requests per message", contender, requestsPerMessage(trial, requests, life.messages()));
+            trial.warmUp(bench.warmUp());
+            saturated(bench.results(), trial);
+            paced(bench.results(), trial);
+            slowHandlers(bench.results(), trial);
         }
     }
 
-    static void slowHandlers(Bench bench, Contender contender) throws IOException, InterruptedException {
-        Results results = bench.results();
-        try (Trial trial = bench.start(contender)) {
-            trial.saturate(Load.INSTANT, 0, 2);
-            long requests = trial.requests();
-            long messages = trial.service.deleted();
-            results.more(
-                    "50 ms handlers, msg/s",
-                    contender,
-                    trial.saturate(Load.taking(50), 1, 4).rate());
-            results.less(
-                    "50 ms handlers, requests per message", contender, requestsPerMessage(trial, requests, messages));
-            // A few seconds of completions depend on where the 2 s jobs fall; the time that handlers are busy does not.
-            Window tail = trial.saturate(Load.HEAVY_TAIL, 1, 4);
-            results.more(
-                    "Heavy tail, % of the time that handlers are busy",
-                    contender, tail.percentBusy(contender.handlers()));
-        }
+    private static void saturated(Results results, Trial trial) throws IOException, InterruptedException {
+        Contender contender = trial.contender;
+        Window life = trial.total();
+        long requests = trial.requests();
+        Window full = trial.saturate(Load.INSTANT, 0.5, 3);
+        results.more("0 ms handlers, msg/s", contender, full.rate());
+        results.more("Saturated, msg per CPU-second", contender, full.perCpuSecond());
+        results.more("Saturated, msg per CPU-second without the JIT", contender, full.perCpuSecondWithoutCompiler());
+        results.more("Launch and warm-up, msg per CPU-second", contender, life.perCpuSecond());
+        results.less(
+                "Saturated, requests per message", contender, requestsPerMessage(trial, requests, life.messages()));
+        results.less("Saturated, resident MB", contender, trial.jvm.usage.residentMegabytes());
+    }
+
+    private static void paced(Results results, Trial trial) throws IOException, InterruptedException {
+        Contender contender = trial.contender;
+        long requests = trial.requests();
+        long messages = trial.service.deleted();
+        Window paced = trial.pace(Trial.LIGHT_LOAD, 0.5, 4);
+        results.more("600 msg/s, msg per CPU-second", contender, paced.perCpuSecond());
+        results.more("600 msg/s, msg per CPU-second without the JIT", contender, paced.perCpuSecondWithoutCompiler());
+        results.less("600 msg/s, requests per message", contender, requestsPerMessage(trial, requests, messages));
+    }
+
+    private static void slowHandlers(Results results, Trial trial) throws IOException, InterruptedException {
+        Contender contender = trial.contender;
+        long requests = trial.requests();
+        long messages = trial.service.deleted();
+        results.more(
+                "50 ms handlers, msg/s",
+                contender,
+                trial.saturate(Load.taking(50), 0.5, 3).rate());
+        results.less("50 ms handlers, requests per message", contender, requestsPerMessage(trial, requests, messages));
+        // A few seconds of completions depend on where the 2 s jobs fall; the time that handlers are busy does not.
+        Window tail = trial.saturate(Load.HEAVY_TAIL, 0.5, 3);
+        results.more(
+                "Heavy tail, % of the time that handlers are busy", contender, tail.percentBusy(contender.handlers()));
     }
 
     static void inserts(Bench bench, Contender contender) throws IOException, InterruptedException {
         // One message to a commit is so slow that it needs no warm-up.
-        double leadIn = contender.tuning().containsKey("batch") ? bench.warmUp() / 2 : 2;
+        double leadIn = contender.tuning().containsKey("batch") ? LEAD_IN : 3;
         try (Trial trial = bench.start(contender)) {
             bench.results()
                     .more(
@@ -92,7 +100,7 @@ final class Throughput {
             results.more(
                     "1 ms round trip, msg/s",
                     contender,
-                    trial.saturate(Load.INSTANT, bench.warmUp(), 3).rate());
+                    trial.saturate(Load.INSTANT, LEAD_IN, 3).rate());
             trial.service.roundTrip(Duration.ofMillis(100));
             results.more(
                     "100 ms round trip, msg/s",
@@ -116,8 +124,7 @@ final class Throughput {
         for (Contender contender : contenders) {
             try (Trial trial = bench.start(contender)) {
                 trial.storage().server.throttle(SHARD_LIMIT);
-                double rate =
-                        trial.saturate(Load.INSTANT, bench.warmUp() * 2 / 3, 5).rate();
+                double rate = trial.saturate(Load.INSTANT, LEAD_IN, 4).rate();
                 first = first == 0 ? rate : first;
                 bench.results().more("Queues throttled to 2,000 msg/s, msg/s", contender, rate);
                 bench.results().more("Queues throttled to 2,000 msg/s, times the first", contender, rate / first);

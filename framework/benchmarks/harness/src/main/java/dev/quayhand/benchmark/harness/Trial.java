@@ -10,6 +10,9 @@ import java.util.function.DoubleConsumer;
 
 /** One contender in a fresh JVM with a server of its own. Closing it checks that it really did all its work. */
 final class Trial implements AutoCloseable {
+    static final int LIGHT_LOAD = 600;
+
+    private static final double QUIET_COMPILER_SECONDS = 0.3;
     private static final int TICK_MILLIS = 5;
     private static final int BACKLOG_TICKS = 60;
     private static final double DRAIN_SECONDS = 90;
@@ -65,6 +68,21 @@ final class Trial implements AutoCloseable {
     Window pace(int perSecond, double leadIn, double seconds) throws IOException, InterruptedException {
         int first = nextId;
         return measure(leadIn, seconds, elapsed -> add(0, first + (int) (elapsed * perSecond) - nextId, Load.INSTANT));
+    }
+
+    /**
+     * Alternates full and light load until the JIT compiler has little left to do, or the time is up. Under full load
+     * alone it would get less of the cores, the more threads a contender has.
+     */
+    void warmUp(double longest) throws IOException, InterruptedException {
+        double deadline = now() + longest;
+        double compiling = Double.MAX_VALUE;
+        while (compiling > QUIET_COMPILER_SECONDS && now() < deadline) {
+            double before = jvm.usage.compilerSeconds();
+            saturate(Load.INSTANT, 0, 1.5);
+            pace(LIGHT_LOAD, 0, 1.5);
+            compiling = jvm.usage.compilerSeconds() - before;
+        }
     }
 
     /** Adds one message to an empty queue, and returns how many milliseconds later it had been handled. */
