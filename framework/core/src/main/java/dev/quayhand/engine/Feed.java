@@ -118,9 +118,11 @@ final class Feed {
         window = 1;
         // Receives that were open side by side fail together, and count as one failure.
         misses += now >= notBefore ? 1 : 0;
-        notBefore = isPolled() && misses > 1
-                ? askedAt + COLD_POLLS.nanos(misses - 1, random)
-                : now + Backoff.CALLS.nanos(Math.max(1, misses), random);
+        long pause = isPolled() && misses > 1
+                ? COLD_POLLS.nanos(misses - 1, random)
+                : Backoff.CALLS.nanos(Math.max(1, misses), random);
+        // A receive that hung was pause enough.
+        notBefore = Math.max(askedAt + pause, now + GATHER);
     }
 
     /** The service throttled a settlement, so more messages would only add to the refused calls. */
