@@ -1,13 +1,11 @@
 package dev.quayhand.storagequeue;
 
+import com.azure.core.exception.HttpResponseException;
 import com.azure.core.http.HttpHeaderName;
 import com.azure.core.http.HttpResponse;
 import com.azure.core.util.DateTimeRfc1123;
 import dev.quayhand.QueueException;
 import dev.quayhand.QueueException.Kind;
-import dev.quayhand.storagequeue.StorageConnection.AccountKey;
-import dev.quayhand.storagequeue.StorageConnection.EntraId;
-import dev.quayhand.storagequeue.StorageConnection.Sas;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
@@ -28,21 +26,32 @@ final class Failures {
     private static final Pattern CODE = Pattern.compile("[A-Za-z0-9]{1,64}");
     private static final Duration ALLOWED_SKEW = Duration.ofMinutes(15);
 
-    private final StorageConnection connection;
+    private final Account account;
     private final Operation operation;
     private final String queue;
 
-    Failures(StorageConnection connection, Operation operation, String queue) {
-        this.connection = connection;
+    Failures(Account account, Operation operation, String queue) {
+        this.account = account;
         this.operation = operation;
         this.queue = queue;
     }
 
-    static boolean isQueueAlreadyExists(HttpResponse response) {
-        return "QueueAlreadyExists".equals(response.getHeaderValue(ERROR_CODE));
+    /** The queue exists, with metadata of its own. */
+    static boolean isAlreadyThere(Throwable failure) {
+        HttpResponse answer = answerIn(failure);
+        return answer != null && "QueueAlreadyExists".equals(answer.getHeaderValue(ERROR_CODE));
     }
 
-    QueueException refused(HttpResponse response) {
+    static @Nullable HttpResponse answerIn(Throwable failure) {
+        return failure instanceof HttpResponseException e ? e.getResponse() : null;
+    }
+
+    QueueException explain(Throwable failure) {
+        HttpResponse answer = answerIn(failure);
+        return answer == null ? unanswered(failure) : refused(answer);
+    }
+
+    private QueueException refused(HttpResponse response) {
         int status = response.getStatusCode();
         String header = response.getHeaderValue(ERROR_CODE);
         String code = header != null && CODE.matcher(header).matches() ? header : "";
@@ -94,16 +103,16 @@ final class Failures {
         String network = code.equals("AuthorizationFailure")
                 ? " If that is in order, let this network through the account's firewall."
                 : "";
-        return switch (connection.access()) {
-            case AccountKey key -> (lacksRight ? grantRole() : keyRemedy(key, response, code)) + network;
-            case Sas sas ->
+        return switch (account.access()) {
+            case KEY -> (lacksRight ? grantRole() : keyRemedy(response, code)) + network;
+            case SAS ->
                 (lacksRight
                                 ? "Use a shared access signature with the " + operation.sasPermission + " permission."
                                 : "The shared access signature is wrong or expired, or does not cover this request. Use "
                                         + "an account SAS for the queue service, with the resource types container and "
                                         + "object and the " + operation.sasPermission + " permission.")
                         + network;
-            case EntraId entra ->
+            case ENTRA_ID ->
                 (response.getStatusCode() == 401 || code.equals("AuthenticationFailed")
                                 ? "The Entra ID token was refused. Use an identity of the account's own tenant."
                                 : grantRole())
@@ -116,7 +125,7 @@ final class Failures {
                 + ". A new assignment can take minutes to apply.";
     }
 
-    private static String keyRemedy(AccountKey key, HttpResponse response, String code) {
+    private String keyRemedy(HttpResponse response, String code) {
         if (code.equals("KeyBasedAuthenticationNotPermitted")) {
             return "The account does not allow keys. Give its endpoint instead, to use Entra ID.";
         }
@@ -125,7 +134,7 @@ final class Failures {
             return "This machine's clock is " + skew.plusSeconds(30).toMinutes()
                     + " minutes off the service's, which allows 15. Set the clock.";
         }
-        return "Check the key of the account '" + key.account() + "': it is wrong or was rotated.";
+        return "Check the key of the account '" + account.client().getAccountName() + "': it is wrong or was rotated.";
     }
 
     private static Duration skew(@Nullable String date) {
@@ -139,7 +148,7 @@ final class Failures {
         }
     }
 
-    QueueException unanswered(Throwable failure) {
+    private QueueException unanswered(Throwable failure) {
         if (failure instanceof QueueException known) {
             return failure(known.kind(), String.valueOf(known.getMessage()));
         }
@@ -159,17 +168,13 @@ final class Failures {
         return failure(Kind.UNAVAILABLE, what + " (" + failure.getClass().getSimpleName() + ").");
     }
 
-    QueueException unreadable() {
+    private QueueException unreadable() {
         return failure(Kind.UNAVAILABLE, "the answer is not the queue service's. Check the endpoint.");
     }
 
-    QueueException timedOut(Duration deadline, boolean awaitingToken) {
-        String missing = awaitingToken ? "no Entra ID token" : "no answer";
-        return failure(Kind.UNAVAILABLE, missing + " came within " + deadline.toSeconds() + " s.");
-    }
-
-    QueueException closed() {
-        return failure(Kind.UNAVAILABLE, "the connection is closed.");
+    QueueException timedOut(Duration deadline, boolean sent) {
+        String why = sent ? "no answer came within " : "earlier calls kept it from being sent within ";
+        return failure(Kind.UNAVAILABLE, why + deadline.toSeconds() + " s.");
     }
 
     static boolean causedBy(Throwable failure, Class<? extends Throwable> type) {
@@ -180,6 +185,8 @@ final class Failures {
 
     private QueueException failure(Kind kind, String why) {
         return new QueueException(
-                kind, "Cannot " + operation.verb + " queue '" + queue + "' at " + connection.endpoint() + ": " + why);
+                kind,
+                "Cannot " + operation.verb + " queue '" + queue + "' at "
+                        + account.client().getQueueServiceUrl() + ": " + why);
     }
 }

@@ -17,7 +17,7 @@ public final class StorageQueueProvider implements TransportProvider {
 
     @Override
     public boolean accepts(String connection) {
-        return StorageConnection.recognises(connection);
+        return ConnectionText.isStorage(connection);
     }
 
     @Override
@@ -30,7 +30,7 @@ public final class StorageQueueProvider implements TransportProvider {
         return Futures.recover(service(spec).deleteQueue(new QueueNames(queue).queue()), Kind.NOT_FOUND, Futures::done);
     }
 
-    private static AzureQueueService service(ConnectionSpec spec) {
-        return new AzureQueueService(spec, SharedHttpClient.INSTANCE, spec.callDeadline());
+    private static AzureQueues service(ConnectionSpec spec) {
+        return new AzureQueues(spec, SharedHttpClient.INSTANCE, spec.callDeadline());
     }
 }

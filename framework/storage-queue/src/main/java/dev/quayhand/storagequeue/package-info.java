@@ -1,9 +1,4 @@
-/**
- * The transport for Azure Queue Storage. Applications only put it on the class path.
- *
- * <p>Requests go through the Azure SDK's pipeline, credentials and models, but not through its {@code QueueClient},
- * whose reflective proxy costs start-up time and CPU. A test holds the requests to those that {@code QueueClient} sends.
- */
+/** The transport for Azure Queue Storage, on the Azure SDK. Applications only put it on the class path. */
 @NullMarked
 package dev.quayhand.storagequeue;
 

@@ -14,30 +14,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import com.azure.core.http.policy.FixedDelayOptions;
-import com.azure.core.http.policy.RetryOptions;
-import com.azure.storage.queue.QueueClient;
-import com.azure.storage.queue.QueueClientBuilder;
-import com.azure.storage.queue.models.QueueStorageException;
 import com.github.tomakehurst.wiremock.client.ResponseDefinitionBuilder;
 import com.github.tomakehurst.wiremock.http.Fault;
 import com.github.tomakehurst.wiremock.junit5.WireMockExtension;
-import com.github.tomakehurst.wiremock.stubbing.ServeEvent;
 import dev.quayhand.QueueException;
 import dev.quayhand.QueueException.Kind;
 import dev.quayhand.fixtures.storage.DevAccount;
 import dev.quayhand.spi.ConnectionSpec;
 import dev.quayhand.spi.polled.QueueService;
-import java.net.URI;
 import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.util.List;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -165,52 +154,6 @@ class AnswersIT {
     }
 
     @Test
-    void requestsAreThoseThatTheSdksOwnClientSends() {
-        answer(aResponse().withStatus(500));
-        QueueClient sdk = new QueueClientBuilder()
-                .connectionString(DevAccount.connectionString(AZURE.getPort()))
-                .queueName("jobs")
-                .serviceVersion(Caller.API_VERSION)
-                .httpClient(SharedHttpClient.INSTANCE)
-                .retryOptions(new RetryOptions(new FixedDelayOptions(0, Duration.ofMillis(1))))
-                .buildClient();
-        Duration time = Duration.ofSeconds(30);
-        String text = " <a> & żółć 😀";
-
-        assertSameRequest(sdk::create, () -> service.create("jobs"));
-        assertSameRequest(sdk::delete, () -> ((AzureQueueService) service).deleteQueue("jobs"));
-        assertSameRequest(sdk::getProperties, () -> service.count("jobs"));
-        assertSameRequest(
-                () -> sdk.sendMessageWithResponse(text, time, Duration.ofSeconds(-1), null, null),
-                () -> service.send("jobs", text, time, null));
-        assertSameRequest(() -> sdk.peekMessages(5, null, null).forEach(found -> {}), () -> service.peek("jobs", 5));
-        assertSameRequest(
-                () -> sdk.receiveMessages(32, time, null, null).forEach(found -> {}),
-                () -> service.receive("jobs", 32, time));
-        assertSameRequest(
-                () -> sdk.updateMessage("id", "a+b/c=", null, time),
-                () -> service.update("jobs", "id", "a+b/c=", time));
-        assertSameRequest(() -> sdk.deleteMessage("id", "a+b/c="), () -> service.delete("jobs", "id", "a+b/c="));
-    }
-
-    private static void assertSameRequest(ThrowingCallable sdk, Supplier<CompletableFuture<?>> ours) {
-        AZURE.resetRequests();
-        assertThatThrownBy(sdk).isInstanceOf(QueueStorageException.class);
-        assertThat(failure(ours.get())).isNotNull();
-
-        List<List<Object>> sent = AZURE.getAllServeEvents().stream()
-                .map(ServeEvent::getRequest)
-                .map(request -> List.<Object>of(
-                        request.getMethod(),
-                        URI.create(request.getUrl()).getPath(),
-                        new TreeMap<>(request.getQueryParams()).toString(),
-                        request.getHeader("x-ms-version"),
-                        request.getBodyAsString()))
-                .toList();
-        assertThat(sent).hasSize(2).containsOnly(sent.getFirst());
-    }
-
-    @Test
     void queueThatExistsWithOtherMetadataCountsAsCreated() {
         answer(aResponse().withStatus(409).withHeader("x-ms-error-code", "QueueAlreadyExists"));
 
@@ -237,7 +180,7 @@ class AnswersIT {
     }
 
     private static QueueService connect(String connection, Duration deadline) {
-        return new AzureQueueService(ConnectionSpec.of(connection), SharedHttpClient.INSTANCE, deadline);
+        return new AzureQueues(ConnectionSpec.of(connection), SharedHttpClient.INSTANCE, deadline);
     }
 
     private static void answer(ResponseDefinitionBuilder response) {

@@ -39,13 +39,12 @@ class ConnectionsTest {
             })
     void everyFormReachesTheSameQueue(String connection) {
         assertThat(provider.accepts(connection)).isTrue();
-        assertThat(StorageConnection.parse(connection).endpoint()).hasToString("https://shop.queue.core.windows.net");
+        assertThat(endpoint(connection)).hasToString("https://shop.queue.core.windows.net");
     }
 
     @Test
     void developmentStorageIsAzuritesDefaultPort() {
-        assertThat(StorageConnection.parse("UseDevelopmentStorage=true").endpoint())
-                .hasToString("http://127.0.0.1:10001/devstoreaccount1");
+        assertThat(endpoint("UseDevelopmentStorage=true")).hasToString("http://127.0.0.1:10001/devstoreaccount1");
     }
 
     @ParameterizedTest
@@ -66,9 +65,9 @@ class ConnectionsTest {
                     AccountName=shop;AccountKey=c2VjcmV0LWtleQ=!               | AccountKey
                     AccountName=shop;AccountName=other;AccountKey=c2VjcmV0     | twice
                     AccountName=a.example/;AccountKey=c2VjcmV0                 | letters and digits
-                    AccountKey=c2VjcmV0;SharedAccessSignature=sig=c2VjcmV0     | neither AccountName
-                    UseDevelopmentStorage=true;AccountKey=c2VjcmV0             | stand alone
-                    https://user:c2VjcmV0@shop.queue.core.windows.net          | not a URL
+                    AccountKey=c2VjcmV0;SharedAccessSignature=sig=c2VjcmV0     | incomplete
+                    UseDevelopmentStorage=true;AccountKey=c2VjcmV0             | incomplete
+                    https://user:c2VjcmV0@shop.queue.core.windows.net          | not a queue endpoint
                     https://shop.blob.core.windows.net                         | not a queue endpoint
                     https://shop.queue.core.windows.net/?sv=2024-11-04         | Quote it
                     https://shop.queue.core.windows.net/ ?sig=c2VjcmV0LWtleQ== | not a URL
@@ -82,16 +81,6 @@ class ConnectionsTest {
                 .hasNoCause();
     }
 
-    @Test
-    void nothingParsedPrintsASecret() {
-        assertThat(StorageConnection.parse("AccountName=shop;AccountKey=" + KEY).toString())
-                .contains("shop")
-                .doesNotContain(KEY);
-        assertThat(StorageConnection.parse("https://shop.queue.core.windows.net?sig=" + KEY)
-                        .toString())
-                .doesNotContain(KEY);
-    }
-
     @ParameterizedTest
     @ValueSource(
             strings = {
@@ -100,6 +89,12 @@ class ConnectionsTest {
             })
     void unneededLibraryIsNotBroughtAlong(String type) {
         assertThatThrownBy(() -> Class.forName(type)).isInstanceOf(ClassNotFoundException.class);
+    }
+
+    private static String endpoint(String connection) {
+        return Clients.connect(spec(connection), SharedHttpClient.INSTANCE)
+                .client()
+                .getQueueServiceUrl();
     }
 
     private static ConnectionSpec spec(String connection) {

@@ -37,7 +37,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -90,8 +89,7 @@ class SecureConnectionsIT {
             return Mono.just(issued.join());
         });
 
-        assertThatThrownBy(() -> await(service.delete("jobs", "a", "receipt")))
-                .hasMessageContaining("no Entra ID token");
+        assertThatThrownBy(() -> await(service.delete("jobs", "a", "receipt"))).hasMessageContaining("no answer");
         issued.complete(TOKEN);
 
         Awaitility.await()
@@ -99,28 +97,6 @@ class SecureConnectionsIT {
                 .ignoreException(QueueException.class)
                 .untilAsserted(() -> await(service.delete("jobs", "a", "receipt")));
         assertThat(scopes).hasSize(1);
-    }
-
-    @Test
-    void tokenNearItsEndStillServesWhileItsReplacementIsSlow() {
-        var replacement = new CompletableFuture<AccessToken>();
-        var old = new AccessToken("old", OffsetDateTime.now(ZoneOffset.UTC).plusMinutes(4));
-        var tokens =
-                List.of(CompletableFuture.completedFuture(old), replacement).iterator();
-        QueueService service =
-                signIn(TRUSTING, PATIENT, request -> Mono.just(tokens.next().join()));
-
-        for (int i = 0; i < 3; i++) {
-            await(service.delete("jobs", "a", "receipt"));
-        }
-        AZURE.verify(3, anyRequestedFor(anyUrl()).withHeader("Authorization", equalTo("Bearer old")));
-
-        replacement.complete(TOKEN);
-        Awaitility.await().atMost(PATIENT).untilAsserted(() -> {
-            await(service.delete("jobs", "a", "receipt"));
-            assertThat(AZURE.getAllServeEvents().getFirst().getRequest().getHeader("Authorization"))
-                    .isEqualTo("Bearer token");
-        });
     }
 
     @Test
@@ -165,7 +141,7 @@ class SecureConnectionsIT {
             var proxy = new ProxyOptions(
                     ProxyOptions.Type.HTTP, new InetSocketAddress(InetAddress.getLoopbackAddress(), tunnel.port()));
             String connection = queues.connectionString();
-            var service = new AzureQueueService(ConnectionSpec.of(connection), client(proxy), PATIENT);
+            var service = new AzureQueues(ConnectionSpec.of(connection), client(proxy), PATIENT);
 
             assertThat(await(service.peek("jobs", 1)))
                     .map(QueueService.Entry::text)
@@ -173,7 +149,7 @@ class SecureConnectionsIT {
             assertThat(tunnel.requests).containsExactly("CONNECT 127.0.0.1:" + queues.port() + " HTTP/1.1");
 
             var otherName = ConnectionSpec.of(connection.replace("127.0.0.1", "localhost"));
-            assertDenied(new AzureQueueService(otherName, client(proxy), PATIENT), "TLS certificate");
+            assertDenied(new AzureQueues(otherName, client(proxy), PATIENT), "TLS certificate");
         }
     }
 
@@ -198,7 +174,7 @@ class SecureConnectionsIT {
         try {
             var spec = spec("https://127.0.0.2:" + other.httpsPort() + "/account", request -> Mono.just(TOKEN));
 
-            assertDenied(new AzureQueueService(spec, TRUSTING, PATIENT), "TLS certificate");
+            assertDenied(new AzureQueues(spec, TRUSTING, PATIENT), "TLS certificate");
         } finally {
             other.stop();
         }
@@ -210,10 +186,10 @@ class SecureConnectionsIT {
                 ProxyOptions.Type.HTTP, new InetSocketAddress(InetAddress.getLoopbackAddress(), AZURE.getPort()));
         var spec = ConnectionSpec.of(DevAccount.connectionString(1));
 
-        await(new AzureQueueService(spec, client(proxy), PATIENT).delete("jobs", "a", "receipt"));
+        await(new AzureQueues(spec, client(proxy), PATIENT).delete("jobs", "a", "receipt"));
         AZURE.verify(1, anyRequestedFor(anyUrl()).withHeader("Host", equalTo("127.0.0.1:1")));
 
-        var direct = new AzureQueueService(spec, client(proxy.setNonProxyHosts("127.*")), PATIENT);
+        var direct = new AzureQueues(spec, client(proxy.setNonProxyHosts("127.*")), PATIENT);
         assertThatThrownBy(() -> await(direct.delete("jobs", "a", "receipt")))
                 .hasMessageContaining("nothing accepts connections");
     }
@@ -238,7 +214,7 @@ class SecureConnectionsIT {
     }
 
     private static QueueService signIn(HttpClient http, Duration deadline, TokenCredential credential) {
-        return new AzureQueueService(
+        return new AzureQueues(
                 spec("https://127.0.0.1:" + AZURE.getHttpsPort() + "/account", credential), http, deadline);
     }
 

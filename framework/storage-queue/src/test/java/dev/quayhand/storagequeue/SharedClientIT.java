@@ -54,7 +54,7 @@ class SharedClientIT {
 
         for (var call :
                 Stream.generate(() -> impatient.count("jobs")).limit(100).toList()) {
-            assertThatThrownBy(() -> await(call)).hasMessageContaining("no answer");
+            assertThatThrownBy(() -> await(call)).hasMessageContaining(" within ");
         }
         proxy.heal();
 
@@ -123,7 +123,7 @@ class SharedClientIT {
             });
             spinning.join();
             for (String connection : connections) {
-                var service = new AzureQueueService(ConnectionSpec.of(connection), SharedHttpClient.INSTANCE, MINUTE);
+                var service = new AzureQueues(ConnectionSpec.of(connection), SharedHttpClient.INSTANCE, MINUTE);
                 await(service.send("jobs", "private-body", Duration.ZERO, null));
                 Leased job = await(service.receive("jobs", 1, MINUTE)).getFirst();
                 String id = job.entry().id();
@@ -135,7 +135,7 @@ class SharedClientIT {
     }
 
     private QueueService connect(Duration deadline) {
-        return new AzureQueueService(
+        return new AzureQueues(
                 ConnectionSpec.of(DevAccount.connectionString(proxy.port())), SharedHttpClient.INSTANCE, deadline);
     }
 }

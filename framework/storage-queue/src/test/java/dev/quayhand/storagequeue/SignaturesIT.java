@@ -59,7 +59,7 @@ class SignaturesIT {
                 AccountSasService.parse("q"),
                 AccountSasResourceType.parse("co")));
         var spec = ConnectionSpec.of(account.getQueueServiceUrl() + "?" + signature);
-        var service = new AzureQueueService(spec, SharedHttpClient.INSTANCE, Duration.ofMinutes(1));
+        var service = new AzureQueues(spec, SharedHttpClient.INSTANCE, Duration.ofMinutes(1));
         return new PolledTransport("storage-queue", service, spec);
     }
 }

@@ -3,18 +3,11 @@ package dev.quayhand.storagequeue;
 import com.azure.core.credential.AccessToken;
 import com.azure.core.credential.TokenCredential;
 import com.azure.core.credential.TokenRequestContext;
-import com.azure.core.http.HttpHeaderName;
-import com.azure.core.http.HttpPipelineCallContext;
-import com.azure.core.http.HttpPipelineNextPolicy;
-import com.azure.core.http.HttpResponse;
-import com.azure.core.http.policy.HttpPipelinePolicy;
 import com.azure.identity.DefaultAzureCredentialBuilder;
 import dev.quayhand.QueueException;
 import dev.quayhand.QueueException.Kind;
 import dev.quayhand.spi.Futures;
 import java.io.IOException;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -22,13 +15,11 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
 /**
- * Adds an Entra ID token, which it replaces in the background before it expires. The SDK's own policy makes a request,
- * perhaps a renewal, wait for the replacement, and lets a server's challenge choose what the next token is for.
+ * Fetches tokens off the calling thread, and lets a fetch outlive the call that began it, or a credential slower than a
+ * deadline would never finish. While the last token is valid it answers with that, so no renewal waits for its
+ * replacement; the SDK asks again half a minute later and gets the new one.
  */
-final class EntraIdPolicy implements HttpPipelinePolicy {
-    private static final String SCOPE = "https://storage.azure.com/.default";
-    private static final Duration REFRESH_AHEAD = Duration.ofMinutes(5);
-    private static final Duration BETWEEN_REFRESHES = Duration.ofSeconds(10);
+final class PatientCredential implements TokenCredential {
     private static final int LONGEST_FETCH_SECONDS = 60;
     private static final int LONGEST_REASON = 1_500;
 
@@ -41,62 +32,47 @@ final class EntraIdPolicy implements HttpPipelinePolicy {
     }
 
     private final @Nullable TokenCredential credential;
-    private @Nullable AccessToken token;
     private @Nullable CompletableFuture<AccessToken> fetch;
-    private Instant nextRefresh = Instant.MIN;
+    private @Nullable AccessToken latest;
+    private boolean claimed;
 
     /** A null credential selects the default chain. */
-    EntraIdPolicy(@Nullable TokenCredential credential) {
+    PatientCredential(@Nullable TokenCredential credential) {
         this.credential = credential;
     }
 
     @Override
-    public Mono<HttpResponse> process(HttpPipelineCallContext context, HttpPipelineNextPolicy next) {
-        // One request's deadline must not cancel the fetch that others wait for.
-        return Mono.fromFuture(token(), true).flatMap(current -> {
-            context.getHttpRequest().setHeader(HttpHeaderName.AUTHORIZATION, "Bearer " + current.getToken());
-            return next.process();
-        });
+    public Mono<AccessToken> getToken(TokenRequestContext request) {
+        return Mono.fromFuture(() -> token(request), true).doOnNext(this::claim);
     }
 
-    synchronized boolean awaitsToken() {
-        return token == null || token.isExpired();
-    }
-
-    private synchronized CompletableFuture<AccessToken> token() {
-        AccessToken current = token;
-        if (current == null || current.isExpired()) {
-            return fetch();
+    private synchronized CompletableFuture<AccessToken> token(TokenRequestContext request) {
+        // Claims mean that the service has turned the last token down.
+        AccessToken usable = latest == null || latest.isExpired() || request.getClaims() != null ? null : latest;
+        if (usable != null && !claimed) {
+            return CompletableFuture.completedFuture(usable);
         }
-        if (Instant.now().isAfter(nextRefresh)) {
-            nextRefresh = Instant.now().plus(BETWEEN_REFRESHES);
-            var unused = fetch();
-        }
-        return CompletableFuture.completedFuture(current);
-    }
-
-    private CompletableFuture<AccessToken> fetch() {
         if (fetch == null || fetch.isDone()) {
-            fetch = CompletableFuture.supplyAsync(this::request, Background.BLOCKING)
+            fetch = CompletableFuture.supplyAsync(() -> obtain(request), Background.BLOCKING)
                     .orTimeout(LONGEST_FETCH_SECONDS, TimeUnit.SECONDS)
                     .exceptionally(failure -> {
                         throw explain(Futures.unwrap(failure));
                     });
         }
-        return fetch;
+        return usable == null ? fetch : CompletableFuture.completedFuture(usable);
     }
 
-    private AccessToken request() {
-        AccessToken fresh = (credential == null ? DefaultChain.CREDENTIAL : credential)
-                .getTokenSync(new TokenRequestContext().addScopes(SCOPE));
-        Instant due = fresh.getRefreshAt() != null
-                ? fresh.getRefreshAt().toInstant()
-                : fresh.getExpiresAt().toInstant().minus(REFRESH_AHEAD);
+    private AccessToken obtain(TokenRequestContext request) {
+        AccessToken fresh = (credential == null ? DefaultChain.CREDENTIAL : credential).getTokenSync(request);
         synchronized (this) {
-            token = fresh;
-            nextRefresh = due.isAfter(nextRefresh) ? due : nextRefresh;
+            latest = fresh;
+            claimed = false;
         }
         return fresh;
+    }
+
+    private synchronized void claim(AccessToken token) {
+        claimed |= token.equals(latest);
     }
 
     private static QueueException explain(Throwable failure) {
