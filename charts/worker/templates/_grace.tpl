@@ -16,7 +16,7 @@ values leave alone are taken to have the built-in 30m. The worker is told the re
 {{- $settings := .Values.settings | default dict -}}
 {{- $longest := include "worker.seconds" (($settings.defaults).timeout | default "30m") -}}
 {{- range $settings.handlers -}}
-  {{- $longest = max $longest (include "worker.seconds" (.timeout | default "0s")) -}}
+  {{- $longest = max $longest (include "worker.seconds" ((. | default dict).timeout | default "0s")) -}}
 {{- end -}}
 {{- if gt (int64 $longest) 604800 -}}
   {{- fail "A timeout under settings is above 7d, the longest that a worker accepts." -}}

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.quayhand.autoscaler.policy.ScalingPolicySpec;
+import dev.quayhand.config.Configuration;
 import dev.quayhand.config.HandlerSettings;
 import java.io.File;
 import java.io.IOException;
@@ -20,6 +21,17 @@ class SchemaTest {
 
     SchemaTest() throws IOException {
         schema = Rendering.JSON.readTree(new File("worker/values.schema.json"));
+    }
+
+    @Test
+    void takesEveryWorkerSettingThatTheChartDoesNotSet() {
+        List<String> expected = new ArrayList<>(Configuration.WORKER_KEYS);
+        expected.addAll(Configuration.SECTIONS);
+        expected.removeAll(List.of("connection", "connections", "port", "host", "maxTimeout"));
+
+        assertThat(schema.at("/properties/settings/properties").fieldNames())
+                .toIterable()
+                .containsExactlyInAnyOrderElementsOf(expected);
     }
 
     @Test

@@ -218,6 +218,25 @@ class WorkerChartIT {
         assertThat(Rendering.of(SECRET).output()).doesNotContain("azure.workload.identity", "AZURE_");
     }
 
+    /** A later values file removes a key with null, and commenting a section's lines out leaves one. */
+    @Test
+    void anEmptyKeyCountsAsAbsent() {
+        Rendering chart = Rendering.of("""
+                connection: {secret: null, endpoint: shop.servicebus.windows.net}
+                connections: {west: {secret: {name: west}, endpoint: null}}
+                identity: {clientId: "1"}
+                env:
+                settings:
+                  defaults:
+                  handlers:
+                    orders:
+                """);
+
+        assertThat(chart.variable("QUAYHAND_CONNECTION").get("value").asText())
+                .isEqualTo("shop.servicebus.windows.net");
+        assertThat(chart.variable("QUAYHAND_MAX_TIMEOUT").get("value").asText()).isEqualTo("1800s");
+    }
+
     @Test
     void theContainerIsLockedDown() {
         JsonNode pod = Rendering.of(SECRET).pod().get("spec");
