@@ -48,6 +48,7 @@ public final class Engine {
             RandomGenerator random) {
         this.scheduler = scheduler;
         var solitude = new Solitude();
+        var backpressure = new Backpressure(handlers.size());
         for (Handler handler : handlers) {
             var metrics = new HandlerMetrics(registry, handler.settings().name());
             var lane = new Lane(
@@ -56,6 +57,7 @@ public final class Engine {
                     metrics,
                     new Calls(scheduler, random, metrics.requestErrors),
                     solitude,
+                    backpressure,
                     this::fail);
             List<Transport> transports = handler.settings().inputs().stream()
                     .map(input -> connections.apply(input.address().connection()))

@@ -12,11 +12,13 @@ import java.util.SequencedSet;
 /** One handler's jobs by state, oldest first. */
 final class Holdings {
     private final Scheduler scheduler;
+    private final Backpressure backpressure;
     private final Map<State, SequencedSet<Job>> byState = new EnumMap<>(State.class);
     private int total;
     private long heldBytes;
 
-    Holdings(Scheduler scheduler) {
+    Holdings(Scheduler scheduler, Backpressure backpressure) {
+        this.backpressure = backpressure;
         this.scheduler = scheduler;
         for (State state : State.values()) {
             byState.put(state, new LinkedHashSet<>());
@@ -34,6 +36,7 @@ final class Holdings {
             total--;
             heldBytes -= isHeld(job.state) ? job.size() : 0;
         }
+        backpressure.onSettling((next == State.SETTLING ? 1 : 0) - (job.state == State.SETTLING ? 1 : 0));
         job.state = next;
         job.stateSince = scheduler.now();
         if (next != State.DONE) {

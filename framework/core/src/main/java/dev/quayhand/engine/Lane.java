@@ -25,7 +25,6 @@ final class Lane implements Job.Listener {
     /** A message that has waited this long for a slot is better off with another worker. */
     private static final long LONGEST_WAIT = Duration.ofSeconds(2).toNanos();
 
-    private static final int MOST_SETTLING = 512;
     private static final int MOST_HELD = 4096;
     private static final long MOST_HELD_BYTES = Runtime.getRuntime().maxMemory() / 8;
 
@@ -42,6 +41,7 @@ final class Lane implements Job.Listener {
     private final Judge judge;
 
     private final Solitude solitude;
+    private final Backpressure backpressure;
     private final Consumer<ConfigurationException> mistakes;
     private final List<Feed> feeds = new ArrayList<>();
     private final List<Trials> trials = new ArrayList<>();
@@ -69,6 +69,7 @@ final class Lane implements Job.Listener {
             HandlerMetrics metrics,
             Calls calls,
             Solitude solitude,
+            Backpressure backpressure,
             Consumer<ConfigurationException> mistakes) {
         this.mistakes = mistakes;
         Scheduler scheduler = calls.scheduler();
@@ -76,7 +77,8 @@ final class Lane implements Job.Listener {
         this.metrics = metrics;
         this.calls = calls;
         this.solitude = solitude;
-        this.holdings = new Holdings(scheduler);
+        this.holdings = new Holdings(scheduler, backpressure);
+        this.backpressure = backpressure;
         this.permits = new Permits(settings, scheduler);
         this.troubles = new Troubles(scheduler);
 
@@ -174,12 +176,14 @@ final class Lane implements Job.Listener {
 
     private void fetch(boolean breakerOpen) {
         int capacity = dispatcher.slots() * settings.batchSize();
-        if (holdings.count(State.SETTLING) >= Math.max(MOST_SETTLING, capacity)
+        if (!backpressure.admits(this, holdings.count(State.SETTLING))
                 || holdings.held() >= MOST_HELD
                 || holdings.heldBytes() >= MOST_HELD_BYTES) {
             return;
         }
-        int ahead = breakerOpen || settings.atMostOnce() ? 0 : pace.ahead(now(), capacity);
+        int ahead = breakerOpen || settings.atMostOnce()
+                ? 0
+                : Math.min(pace.ahead(now(), capacity), backpressure.mostAhead());
         int free = (dispatcher.slots() - dispatcher.running()) * settings.batchSize();
         int allowed =
                 Math.min(permits.within(pace.horizon()), breakerOpen ? judge.breaker.freshProbes() : Integer.MAX_VALUE);

@@ -5,7 +5,7 @@ import java.time.Duration;
 /** Estimates how many messages beyond the free slots can be fetched and still start within a moment. */
 final class Pace {
     private static final long MOMENT = Duration.ofMillis(300).toNanos();
-    private static final int MOST_AHEAD = 512;
+
     private static final int MOST_BYTES_AHEAD = 16 << 20;
     private static final double NEWEST_WEIGHT = 1.0 / 32;
 
@@ -43,7 +43,7 @@ final class Pace {
     int ahead(long now, int capacity) {
         double byHandlerTime = (double) capacity * horizon() / Math.max(1, handlerNanos);
         double byMemory = MOST_BYTES_AHEAD / Math.max(1, messageBytes);
-        return (int) Math.min(Math.min(byHandlerTime, finishedLately(now)), Math.min(byMemory, MOST_AHEAD));
+        return (int) Math.min(Math.min(byHandlerTime, finishedLately(now)), byMemory);
     }
 
     private double finishedLately(long now) {

@@ -218,6 +218,30 @@ class StorageQueuesTest extends FleetScenario {
     }
 
     @Test
+    void stuckDeletesBoundWhatIsReceivedButStopNoOtherQueue() {
+        List<String> others = new ArrayList<>();
+        Pod pod = fleet.start(self -> new Object() {
+            @QueueHandler(queue = "jobs")
+            void stuck(String body) {}
+
+            @QueueHandler(queue = "others")
+            void other(String body) {
+                others.add(body);
+            }
+        });
+        runFor(ofSeconds(1));
+        fleet.weather =
+                (operation, queue) -> operation.equals("delete") && queue.equals("jobs") ? Fault.THROTTLED : Fault.NONE;
+        fleet.send("jobs", "m", 5000);
+        runFor(ofSeconds(10));
+        fleet.send("others", "m", 100);
+        runFor(ofSeconds(10));
+
+        assertThat(pod.status().inFlight()).isBetween(512, 1100);
+        assertThat(others).hasSize(100);
+    }
+
+    @Test
     void failedCauseWriteBlocksNothing() {
         fleet.start(self -> single(message -> message.reject("bad")));
         runFor(ofSeconds(1));
