@@ -21,6 +21,8 @@
     <module>webhooks</module>
     <module>parcels</module>
     <module>local-demo</module>
+    <module>spring-boot</module>
+    <module>cluster-demo</module>
   </modules>
 
   <properties>
@@ -115,16 +117,6 @@
           </plugin>
         </plugins>
       </build>
-    </profile>
-    <profile>
-      <id>has-spring-boot</id>
-      <activation><file><exists>spring-boot/pom.xml</exists></file></activation>
-      <modules><module>spring-boot</module></modules>
-    </profile>
-    <profile>
-      <id>has-cluster-demo</id>
-      <activation><file><exists>cluster-demo/pom.xml</exists></file></activation>
-      <modules><module>cluster-demo</module></modules>
     </profile>
   </profiles>
 </project>

@@ -15,6 +15,10 @@
   <name>Quayhand for Service Bus</name>
   <description>The Azure Service Bus transport.</description>
 
+  <properties>
+    <module.name>dev.quayhand.servicebus</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.quayhand</groupId>

@@ -25,7 +25,7 @@ public @interface QueueHandler {
      */
     String queue();
 
-    /** The handler's name in settings, metrics and logs. By default, the name of its queue or subscription. */
+    /** The handler's name in settings, metrics and logs. By default its queue, or {@code topic-subscription}. */
     String name() default "";
 
     /** The named connection to use instead of the default one. */
