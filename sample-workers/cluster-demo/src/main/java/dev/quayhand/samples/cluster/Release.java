@@ -2,6 +2,11 @@ package dev.quayhand.samples.cluster;
 
 import static dev.quayhand.samples.cluster.LocalCluster.NAMESPACE;
 
+import com.azure.core.http.policy.FixedDelayOptions;
+import com.azure.core.http.policy.RetryOptions;
+import com.azure.core.util.BinaryData;
+import com.azure.storage.queue.QueueAsyncClient;
+import com.azure.storage.queue.QueueClientBuilder;
 import dev.quayhand.Depth;
 import dev.quayhand.EntityOptions;
 import dev.quayhand.autoscaler.policy.Policy;
@@ -21,6 +26,7 @@ import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import reactor.core.publisher.Flux;
 
 /** One release of the worker chart, with a queue of the same name and a backend of its own. */
 final class Release implements AutoCloseable {
@@ -32,7 +38,10 @@ final class Release implements AutoCloseable {
             .withNamespaced(true)
             .build();
 
+    private static final int SENDS_AT_ONCE = 8;
+
     private final LocalCluster cluster;
+    private final QueueAsyncClient queue;
     private final KubernetesClient client;
     private final String name;
     private final Backend backend = new Backend();
@@ -46,6 +55,11 @@ final class Release implements AutoCloseable {
         this.cluster = cluster;
         this.client = cluster.plane().client();
         this.name = name;
+        queue = new QueueClientBuilder()
+                .connectionString(cluster.connectionString())
+                .queueName(name)
+                .retryOptions(new RetryOptions(new FixedDelayOptions(0, Duration.ofSeconds(1))))
+                .buildAsyncClient();
         cluster.queues().create(name, EntityOptions.DEFAULTS);
         informer = client.apps()
                 .deployments()
@@ -70,13 +84,19 @@ final class Release implements AutoCloseable {
         return backend;
     }
 
+    /**
+     * Sends through Azure's own client, with no retry. A sender that repeats a slow call may store a job twice, and that
+     * would look like a worker's fault.
+     */
     void send(int count, Duration jobTime) {
-        int first = sent.getAndAdd(count);
-        cluster.queues()
-                .sender(name, Job.class)
-                .sendAll(IntStream.range(first, first + count)
-                        .mapToObj(id -> new Job(id, jobTime.toMillis()))
-                        .toList());
+        Flux.range(sent.getAndAdd(count), count)
+                .flatMap(id -> queue.sendMessage(BinaryData.fromObject(new Job(id, jobTime.toMillis()))), SENDS_AT_ONCE)
+                .blockLast();
+    }
+
+    /** Empties the queue, as a consumer would. */
+    void clear() {
+        queue.clearMessages().block();
     }
 
     List<Integer> sent() {

@@ -4,7 +4,6 @@ import static dev.quayhand.samples.cluster.LocalCluster.NAMESPACE;
 import static dev.quayhand.samples.cluster.SharedCluster.CLUSTER;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.azure.storage.queue.QueueClientBuilder;
 import dev.quayhand.fixtures.cluster.Image;
 import java.time.Duration;
 import org.junit.jupiter.api.Tag;
@@ -24,11 +23,7 @@ class PlainDeploymentIT {
             SharedCluster.awaitRounds(1);
             assertThat(release.reason()).isEqualTo("Depth");
 
-            new QueueClientBuilder()
-                    .connectionString(CLUSTER.connectionString())
-                    .queueName("plain")
-                    .buildClient()
-                    .clearMessages();
+            release.clear();
             CLUSTER.await("no pods", release::isAtZero);
             assertThat(release.replicaCounts()).containsExactly(0, 3, 0);
         }
