@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.quayhand.config.Connections;
 import dev.quayhand.config.QueueAddress;
 import dev.quayhand.send.Retries;
-import dev.quayhand.spi.Futures;
 import dev.quayhand.spi.Transport;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -61,7 +60,7 @@ public final class Queues implements AutoCloseable {
     private <T> T call(String queue, BiFunction<Transport, String, CompletableFuture<T>> operation) {
         QueueAddress address = QueueAddress.parse(queue, "");
         Transport transport = connections.get(address.connection());
-        return Futures.await(Retries.persist(() -> operation.apply(transport, address.queue())));
+        return Retries.await(() -> operation.apply(transport, address.queue()));
     }
 
     @Override

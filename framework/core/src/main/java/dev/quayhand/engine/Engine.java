@@ -107,7 +107,7 @@ public final class Engine {
         }
     }
 
-    /** The engine's own code threw, so its state cannot be trusted. Stopping is safe: every lease simply ends. */
+    /** The engine's thread has ended with an error. Nothing is lost: every lease simply runs out. */
     public void onBug(Throwable bug) {
         failure = new IllegalStateException("The Quayhand engine failed", bug);
         started.completeExceptionally(failure);

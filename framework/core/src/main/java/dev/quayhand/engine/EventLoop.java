@@ -23,7 +23,7 @@ public final class EventLoop implements Scheduler, AutoCloseable {
     private volatile boolean sleeping;
     private volatile boolean closed;
 
-    /** Starts the thread, which passes whatever a task throws to {@code listener} and carries on. */
+    /** Starts the thread, which ends if a task throws, since its state cannot be trusted, and tells {@code listener}. */
     public void start(Consumer<Throwable> listener) {
         onBug = listener;
         thread.start();
@@ -49,13 +49,13 @@ public final class EventLoop implements Scheduler, AutoCloseable {
     }
 
     private void loop() {
-        while (!closed) {
-            try {
+        try {
+            while (!closed) {
                 runWhatIsDue();
                 sleep();
-            } catch (RuntimeException | Error bug) {
-                onBug.accept(bug);
             }
+        } catch (RuntimeException | Error bug) {
+            onBug.accept(bug);
         }
     }
 

@@ -26,6 +26,7 @@ public record HandlerStatus(
         double busySeconds,
         long completed,
         long failed,
+        long snoozed,
         long poisoned,
         boolean breakerOpen,
         boolean paused) {}

@@ -16,7 +16,7 @@ final class Judge implements Breaker.Listener {
     private static final int BACKOFF_FACTOR = 4;
     private static final long SHORTEST_GRACE = Duration.ofSeconds(2).toNanos();
 
-    /** A parked message is probed again within hours, so a later expiry needs no timer yet. */
+    /** A held message is looked at again long before this, so a later expiry needs no timer yet. */
     private static final Duration NO_HURRY = Duration.ofDays(30);
 
     /** A message that is handed back waits its turn for a probe, unwatched, so it must not be about to expire. */
@@ -81,10 +81,6 @@ final class Judge implements Breaker.Listener {
     }
 
     private void decide(Job job, Outcome outcome, long took, List<Job> toSplit) {
-        if (outcome instanceof Outcome.Succeeded) {
-            settler.complete(job);
-            return;
-        }
         job.lastOutcome = outcome;
         var delay = Duration.ofNanos(backoff.nanos(job.attempt, lane.calls.random()));
         Verdict verdict = Verdict.of(
@@ -129,8 +125,9 @@ final class Judge implements Breaker.Listener {
     /** Waits for a success, or for the evidence of an outage to stop coming. */
     private void condemn(Job job, long grace) {
         holdings.move(job, State.CONDEMNED);
-        job.timer = lane.calls.scheduler().after(grace, () -> {
-            if (breaker.lastEvidenceAt() > job.stateSince) {
+        long safe = nanosToLive(job);
+        job.timer = lane.calls.scheduler().after(Math.min(grace, safe), () -> {
+            if (grace < safe && breaker.lastEvidenceAt() > job.stateSince) {
                 condemn(job, grace);
             } else {
                 execute(job);
@@ -146,11 +143,18 @@ final class Judge implements Breaker.Listener {
     private void park(Job job) {
         holdings.move(job, State.PARKED);
         job.wasParked = true;
-        Duration life = job.untilExpiry(lane.now());
-        if (life != null && life.compareTo(NO_HURRY) < 0) {
-            long safe = life.minus(Verdict.EXPIRY_MARGIN).toNanos();
+        long safe = nanosToLive(job);
+        if (safe != Timers.NEVER) {
             job.timer = lane.calls.scheduler().after(safe, () -> settler.poison(job, Reason.EXPIRING));
         }
+    }
+
+    /** How long a message can be held and still be poisoned before it expires. */
+    private long nanosToLive(Job job) {
+        Duration life = job.untilExpiry(lane.now());
+        return life == null || life.compareTo(NO_HURRY) > 0
+                ? Timers.NEVER
+                : life.minus(Verdict.EXPIRY_MARGIN).toNanos();
     }
 
     @Override

@@ -349,6 +349,7 @@ final class Lane implements Job.Listener {
                 dispatcher.busySeconds(),
                 metrics.completed.getCount(),
                 judge.failedRuns(),
+                metrics.snoozed.getCount(),
                 metrics.poisoned.getCount(),
                 judge.breaker.isOpen(),
                 paused);

@@ -64,14 +64,15 @@ sealed interface Verdict {
         if (settings.atMostOnce()) {
             return new Poison(reasonFor(failed));
         }
-        if (situation.breakerOpen()) {
+        boolean last = situation.attempt() >= settings.maxAttempts();
+        // A delay that the handler chose holds even in an outage, for as long as there are attempts to pay for it.
+        if (situation.breakerOpen() && (failed.retryAfter() == null || last)) {
             return new Park();
         }
         if (failed.shared() && !isNamedOutage(failed, settings)) {
             return new Split();
         }
         Duration delay = failed.retryAfter() != null ? failed.retryAfter() : situation.backoff();
-        boolean last = situation.attempt() >= settings.maxAttempts();
         if (!last && !situation.expiresWithin(delay)) {
             return new Retry(delay);
         }

@@ -152,10 +152,18 @@ final class StrictValues extends BeanDeserializerModifier {
 
         @Override
         public Object deserialize(JsonParser parser, DeserializationContext context) throws IOException {
-            if (!parser.hasToken(JsonToken.START_OBJECT) && !parser.hasToken(JsonToken.FIELD_NAME)) {
-                return super.deserialize(parser, context);
+            TokenBuffer buffer = context.bufferForInputBuffering(parser);
+            // A subtype gets the parser after its type property, so part-way through the object or at its end.
+            switch (parser.currentToken()) {
+                case START_OBJECT, FIELD_NAME -> buffer.deserialize(parser, context);
+                case END_OBJECT -> {
+                    buffer.writeStartObject();
+                    buffer.writeEndObject();
+                }
+                default -> {
+                    return super.deserialize(parser, context);
+                }
             }
-            TokenBuffer buffer = context.bufferAsCopyOfValue(parser);
             Object bean = super.deserialize(buffer.asParserOnFirstToken(), context);
             for (Required property : required) {
                 if (property.isMissing(bean, buffer)) {

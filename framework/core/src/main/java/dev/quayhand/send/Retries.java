@@ -7,6 +7,7 @@ import dev.quayhand.engine.Backoff;
 import dev.quayhand.spi.Futures;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Supplier;
 
@@ -15,6 +16,23 @@ public final class Retries {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
     private Retries() {}
+
+    /** Makes a call as {@link #persist} does, and waits for it unless interrupted, as a cancelled handler is. */
+    public static <T> T await(Supplier<CompletableFuture<T>> call) {
+        CompletableFuture<T> result = persist(call);
+        try {
+            return result.get();
+        } catch (InterruptedException e) {
+            throw interrupted(e);
+        } catch (ExecutionException e) {
+            return Futures.await(result);
+        }
+    }
+
+    static QueueException interrupted(InterruptedException cause) {
+        Thread.currentThread().interrupt();
+        return new QueueException(QueueException.Kind.UNAVAILABLE, "The calling thread was interrupted.", cause);
+    }
 
     /** Repeats a call while it fails transiently, for up to 30 seconds. */
     public static <T> CompletableFuture<T> persist(Supplier<CompletableFuture<T>> call) {

@@ -49,7 +49,7 @@ public final class Shipment {
         var stored = new AtomicInteger();
         var firstFailure = new AtomicReference<@Nullable Throwable>();
         for (Request request : requests()) {
-            slots.acquireUninterruptibly();
+            acquire(slots, 1, stored);
             if (firstFailure.get() != null) {
                 slots.release();
                 break;
@@ -64,11 +64,23 @@ public final class Shipment {
                         slots.release();
                     });
         }
-        slots.acquireUninterruptibly(window);
+        acquire(slots, window, stored);
         Throwable failure = firstFailure.get();
         if (failure != null) {
-            throw explained(failure, stored + " of " + count + " messages are known to be stored");
+            throw explained(failure, progress(stored));
         }
+    }
+
+    private void acquire(Semaphore slots, int permits, AtomicInteger stored) {
+        try {
+            slots.acquire(permits);
+        } catch (InterruptedException e) {
+            throw explained(Retries.interrupted(e), progress(stored));
+        }
+    }
+
+    private String progress(AtomicInteger stored) {
+        return stored + " of " + count + " messages are known to be stored";
     }
 
     /** Takes the shards in turn, so that they work side by side. */

@@ -6,6 +6,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.core.type.TypeReference;
 import dev.quayhand.Codec;
 import dev.quayhand.ConfigurationException;
@@ -73,6 +75,22 @@ class BodyReaderTest {
     }
 
     record Text(String value) {}
+
+    @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+    @JsonSubTypes(@JsonSubTypes.Type(value = Card.class, name = "card"))
+    interface Payment {}
+
+    static final class Card implements Payment {
+        public String number;
+        public String holder;
+
+        @Override
+        public String toString() {
+            return number + " " + holder;
+        }
+    }
+
+    record Purchase(Payment payment, int cents) {}
 
     private static final Order ORDER = new Order(
             "żA-1",
@@ -185,6 +203,20 @@ class BodyReaderTest {
                 .hasMessageContainingAll("itemCount", "@Nullable");
         assertThatThrownBy(() -> read("{\"name\":null,\"itemCount\":1}", Bean.class))
                 .hasMessageContaining("$.name");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "'type':'card','number':'1','holder':'x'",
+                "'number':'1','type':'card','holder':'x'",
+                "'number':'1','holder':'x','type':'card'"
+            })
+    void subtypeOfABeanIsReadWholeWhereverItsTypeStands(String fields) throws IOException {
+        String purchase = ("{'payment':{" + fields + "},'cents':5}").replace('\'', '"');
+
+        assertThat(read(purchase, Purchase.class)).hasToString("Purchase[payment=1 x, cents=5]");
+        assertThatThrownBy(() -> read("{\"type\":\"card\"}", Payment.class)).hasMessageContaining("missing");
     }
 
     @Test

@@ -11,7 +11,7 @@ import java.util.concurrent.TimeUnit;
 
 /** Threads that all connections share. They are platform threads, since handlers may occupy every carrier. */
 final class Background {
-    /** For name lookups and token requests. */
+    /** For name lookups, token requests, and calls that virtual threads make. */
     static final ExecutorService BLOCKING = new ThreadPoolExecutor(
             0, Integer.MAX_VALUE, 5, TimeUnit.SECONDS, new SynchronousQueue<>(), daemons("quayhand-storage-lookup"));
 

@@ -1,5 +1,6 @@
 package dev.quayhand.storagequeue;
 
+import dev.quayhand.spi.Futures;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -36,7 +37,12 @@ final class Caller {
             case SEND -> sends;
             case CREATE, DELETE_QUEUE, COUNT, PEEK, RECEIVE -> reads;
         };
-        return new Call<>(request, new Failures(account, operation, queue), lane).start();
+        var call = new Call<>(request, new Failures(account, operation, queue), lane);
+        // Starting takes locks that renewals need, and a virtual thread that waits for a carrier could hold up their
+        // queue.
+        return Thread.currentThread().isVirtual()
+                ? Futures.done().thenComposeAsync(now -> call.start(), Background.BLOCKING)
+                : call.start();
     }
 
     private final class Call<T> implements Lane.Entrant {

@@ -132,10 +132,18 @@ final class Lane {
                 mine = true;
                 next = waiting.remove();
             }
-            if (place.scout) {
-                timer.after(SCOUTING_TIME, place::makeWay);
+            try {
+                if (place.scout) {
+                    timer.after(SCOUTING_TIME, place::makeWay);
+                }
+                next.enter(place);
+            } catch (RuntimeException | Error e) {
+                // Or nobody would ever be admitted again.
+                synchronized (this) {
+                    admitting = false;
+                }
+                throw e;
             }
-            next.enter(place);
         }
     }
 

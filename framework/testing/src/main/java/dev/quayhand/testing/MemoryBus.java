@@ -68,9 +68,19 @@ final class MemoryBus implements MemoryService {
     BusEntity entity(String name) {
         String checked = QueueAddress.parse(name, "").queue();
         String owner = checked.replaceFirst("(?i)/\\$deadletterqueue$", "");
-        BusEntity entity =
-                entities.computeIfAbsent(owner, key -> new BusEntity(time, !key.contains("/subscriptions/")));
+        BusEntity entity = entities.computeIfAbsent(owner, this::create);
         return owner.equals(checked) ? entity : entity.deadLetters();
+    }
+
+    /** A test may publish before its worker has started, when the topic could not be told from a queue. */
+    private BusEntity create(String name) {
+        int topicEnd = name.indexOf("/subscriptions/");
+        var entity = new BusEntity(time, topicEnd < 0);
+        BusEntity published = topicEnd < 0 ? null : entities.get(name.substring(0, topicEnd));
+        if (published != null) {
+            published.rows().forEach(row -> entity.add(row.body, row.options));
+        }
+        return entity;
     }
 
     private final class Connection implements Transport {

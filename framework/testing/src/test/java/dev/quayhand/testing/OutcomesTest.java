@@ -149,6 +149,30 @@ class OutcomesTest {
     }
 
     @Test
+    void slowLastAttemptIsPoisonedBeforeItExpires() {
+        worker.set("handlers.jobs.maxAttempts", 1).add(single(message -> worker.sleep(ofHours(1))));
+        worker.send("jobs", "job", SendOptions.DEFAULTS.withTimeToLive(ofMinutes(40)));
+        worker.runFor(ofMinutes(40));
+
+        assertThat(cause().reason()).isEqualTo(Reason.TIMED_OUT);
+    }
+
+    @Test
+    void retryAfterHoldsWhileTheBreakerIsOpen() {
+        worker.add(single(message -> {
+            attempts.add(message.attempt());
+            message.retryAfter(ofHours(1));
+        }));
+        for (int i = 0; i < 20; i++) {
+            worker.send("jobs", "job");
+        }
+        worker.runFor(ofMinutes(59));
+
+        assertThat(worker.isBreakerOpen("jobs")).isTrue();
+        assertThat(attempts).hasSize(20);
+    }
+
+    @Test
     void aMessageTakesOneOutcome() {
         run(message -> {
             message.reject("first");

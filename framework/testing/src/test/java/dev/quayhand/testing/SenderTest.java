@@ -98,6 +98,15 @@ class SenderTest {
     }
 
     @Test
+    void interruptedSenderSendsNoMore() {
+        Thread.currentThread().interrupt();
+
+        assertThatThrownBy(() -> sender.sendAll(List.of("a", "b"))).hasMessageContainingAll("0 of 2", "interrupted");
+        assertThat(Thread.interrupted()).isTrue();
+        assertThat(storage.texts("jobs")).isEmpty();
+    }
+
+    @Test
     void transientFailuresAreRetried() {
         nextSends.addAll(List.of(Optional.of(Kind.THROTTLED), Optional.of(Kind.UNAVAILABLE)));
         sender.send("once");

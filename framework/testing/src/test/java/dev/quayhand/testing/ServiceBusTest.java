@@ -69,6 +69,15 @@ class ServiceBusTest {
     }
 
     @Test
+    void whatIsPublishedBeforeTheFirstRunReachesTheSubscriptions() {
+        worker.set("handlers.jobs.queue", "events/subscriptions/mail").add(single(message -> runs.add(message.body())));
+        worker.queues().sender("events", String.class).send("early");
+        worker.runUntilIdle();
+
+        assertThat(runs).containsExactly("early");
+    }
+
+    @Test
     void shortRetryKeepsItsIdentityAndALongOneIsACopyThatKeepsTheCount() {
         worker.add(single(message -> {
             runs.add(message.id() + " attempt " + message.attempt());

@@ -69,8 +69,10 @@ final class PolledDelivery implements Delivery {
         // Azure may refuse to hide a message beyond its expiry.
         return Futures.recover(hideFor(source.lease), Kind.INVALID, () -> {
             Duration left = timeToLive();
-            return left != null && left.toSeconds() > 0 && left.compareTo(source.lease) <= 0
-                    ? hideFor(Duration.ofSeconds(left.toSeconds()))
+            // A second less, since the service tells its time in whole seconds.
+            long seconds = left == null ? 0 : Math.min(left.toSeconds(), source.lease.toSeconds()) - 1;
+            return seconds > 0
+                    ? hideFor(Duration.ofSeconds(seconds))
                     : CompletableFuture.failedFuture(new QueueException(Kind.LEASE_LOST, "The message has expired"));
         });
     }
