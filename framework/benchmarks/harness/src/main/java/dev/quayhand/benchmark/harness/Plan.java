@@ -15,18 +15,19 @@ record Plan(String name, int repetitions, Scenario scenario, List<Contender> con
     private static final String QUAYHAND = "quayhand:handlers=32";
     private static final String CAMEL_LEAN = "camel:handlers=32,threads=32,pollers=4,delay=100";
     private static final String CAMEL_WIDE = "camel:handlers=32,threads=128,pollers=6,delay=100,virtual";
+    private static final String CAMEL_LAZY = "camel:handlers=32,threads=48,pollers=4,delay=150,lazy";
     private static final String SPRING = "spring:handlers=32,threads=64,delay=10";
     private static final String PROCESSOR = "processor:handlers=64,prefetch=64,threads=";
 
     static List<Plan> all() {
         return List.of(
-                of("load", 2, inTurn(Throughput::load), QUAYHAND, CAMEL_LEAN, CAMEL_WIDE)
-                        .and(SPRING),
+                of("load", 3, inTurn(Throughput::load), QUAYHAND, CAMEL_LEAN, CAMEL_WIDE)
+                        .and(SPRING, CAMEL_LAZY),
                 of("inserts", 1, inTurn(Throughput::inserts), "quayhand:batch", CAMEL_LEAN),
-                of("start", 3, inTurn(new Latency()::startUp), QUAYHAND, CAMEL_LEAN, SPRING),
+                of("start", 2, inTurn(new Latency()::startUp), QUAYHAND, CAMEL_LEAN, SPRING),
                 of(
                         "bus",
-                        2,
+                        1,
                         inTurn(Throughput::serviceBus),
                         "quayhand-bus:handlers=64",
                         PROCESSOR + 64,
@@ -51,7 +52,7 @@ record Plan(String name, int repetitions, Scenario scenario, List<Contender> con
                         inTurn(OtherUses::bulkSend),
                         "quayhand:messages=30000,padding=135",
                         "quayhand-bus:messages=30000,padding=135"),
-                of("kit", 3, inTurn(OtherUses::testKit), "quayhand-bus"));
+                of("kit", 1, inTurn(OtherUses::testKit), "quayhand-bus"));
     }
 
     List<Contender> contendersOf(int repetition) {

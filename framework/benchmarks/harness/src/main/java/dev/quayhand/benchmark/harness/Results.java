@@ -17,12 +17,12 @@ final class Results {
 
     /** Records a figure of which more is better. */
     void more(String row, Contender contender, double value) {
-        add(new Row(row, true), contender, value);
+        report(new Row(row, true), contender, value);
     }
 
     /** Records a figure of which less is better. */
     void less(String row, Contender contender, double value) {
-        add(new Row(row, false), contender, value);
+        report(new Row(row, false), contender, value);
     }
 
     /** A peer's line says how many times better the row's first Quayhand is; below 1, the peer wins. */
@@ -71,8 +71,12 @@ final class Results {
         return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
     }
 
-    private synchronized void add(Row row, Contender contender, double value) {
+    private void report(Row row, Contender contender, double value) {
         System.err.println("  " + contender.name() + "  " + row.title() + ": " + rounded(value));
+        add(row, contender, value);
+    }
+
+    private synchronized void add(Row row, Contender contender, double value) {
         samples.computeIfAbsent(row, any -> new LinkedHashMap<>())
                 .computeIfAbsent(contender, any -> new ArrayList<>())
                 .add(value);
