@@ -98,10 +98,6 @@ public final class Engine {
 
     private void fail(RuntimeException cause) {
         if (!draining) {
-            if (started.isDone()) {
-                // Whoever called start has moved on, and would see only a failing health check.
-                LOG.error("Stopping. {}", cause.getMessage());
-            }
             failure = cause;
             beginDrain();
         }
