@@ -11,9 +11,14 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.springframework.core.Nullness;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.StreamReadFeature;
 import tools.jackson.databind.AnnotationIntrospector;
+import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.MapperFeature;
 import tools.jackson.databind.ObjectReader;
+import tools.jackson.databind.cfg.CoercionAction;
+import tools.jackson.databind.cfg.CoercionInputShape;
+import tools.jackson.databind.cfg.EnumFeature;
 import tools.jackson.databind.cfg.MapperConfig;
 import tools.jackson.databind.exc.InvalidDefinitionException;
 import tools.jackson.databind.exc.InvalidNullException;
@@ -21,10 +26,11 @@ import tools.jackson.databind.introspect.Annotated;
 import tools.jackson.databind.introspect.AnnotatedParameter;
 import tools.jackson.databind.introspect.NopAnnotationIntrospector;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.type.LogicalType;
 
 /**
- * JSON by the application's Jackson 3 mapper. Reading adds two rules of {@link Codec#json()}, without which a message
- * from .NET, or one of the wrong kind, would be handled as a record of nulls and then be gone.
+ * JSON by the application's Jackson 3 mapper. Reading adds rules of {@link Codec#json()}, without which a message
+ * from .NET, or one of the wrong kind, would be handled with nulls or made-up values and then be gone.
  */
 final class ApplicationJson implements Codec {
     private final JsonMapper writing;
@@ -33,9 +39,17 @@ final class ApplicationJson implements Codec {
 
     ApplicationJson(JsonMapper mapper) {
         AnnotationIntrospector own = mapper.deserializationConfig().getAnnotationIntrospector();
+        boolean writesEnumsAsNumbers = mapper.serializationConfig().isEnabled(EnumFeature.WRITE_ENUMS_USING_INDEX);
         writing = mapper;
         reading = mapper.rebuild()
                 .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_PROPERTIES)
+                .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+                .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                .configure(EnumFeature.FAIL_ON_NUMBERS_FOR_ENUMS, !writesEnumsAsNumbers)
+                .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+                .withCoercionConfigDefaults(any -> any.setCoercion(CoercionInputShape.EmptyString, CoercionAction.Fail))
+                .withCoercionConfig(
+                        LogicalType.Boolean, flag -> flag.setCoercion(CoercionInputShape.Integer, CoercionAction.Fail))
                 .annotationIntrospector(AnnotationIntrospector.pair(own, new RequiredComponents()))
                 .build();
     }
