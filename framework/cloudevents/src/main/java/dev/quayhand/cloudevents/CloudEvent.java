@@ -1,6 +1,7 @@
 package dev.quayhand.cloudevents;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonRawValue;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.quayhand.config.Envelope;
 import java.time.OffsetDateTime;
@@ -10,6 +11,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,12 +59,30 @@ public record CloudEvent<T>(
         json.put("time", time == null ? null : DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(time));
         json.put("datacontenttype", dataContentType);
         json.put("dataschema", dataSchema);
-        if (data instanceof byte[] bytes) {
-            json.put("data_base64", Base64.getEncoder().encodeToString(bytes));
-        } else {
-            json.put("data", data);
+        switch (data instanceof Optional<?> optional ? optional.orElse(null) : data) {
+            case null -> {}
+            case byte[] bytes -> json.put("data_base64", Base64.getEncoder().encodeToString(bytes));
+            case String text
+            when CloudEventCodec.isJson(dataContentType) && CloudEventCodec.isStructure(text) ->
+                json.put("data", new Verbatim(text));
+            case Object other -> json.put("data", other);
         }
         json.values().removeIf(Objects::isNull);
         return json;
+    }
+
+    /** JSON that is written as it is. Annotations serve Jackson 2 and 3, which a tree would not. */
+    static final class Verbatim {
+        private final String json;
+
+        Verbatim(String json) {
+            this.json = json;
+        }
+
+        @JsonValue
+        @JsonRawValue
+        String json() {
+            return json;
+        }
     }
 }

@@ -113,11 +113,22 @@ record CloudEventCodec(Codec content) implements Codec {
         if (json == null) {
             return null;
         }
-        // The data is JSON unless its content type says otherwise; then a string holds it, as for XML.
-        boolean isJson =
-                contentType == null || contentType.toLowerCase(Locale.ROOT).contains("json");
-        boolean text = json.isTextual() && (raw || !isJson);
+        boolean text = json.isTextual() && (raw || !isJson(contentType));
         return read(text ? json.textValue().getBytes(UTF_8) : TREES.writeValueAsBytes(json), type);
+    }
+
+    /** The data is JSON unless its content type says otherwise; then a string holds it, as for XML. */
+    static boolean isJson(@Nullable String contentType) {
+        return contentType == null || contentType.toLowerCase(Locale.ROOT).contains("json");
+    }
+
+    /** Whether the text is exactly one JSON object or array. */
+    static boolean isStructure(String text) {
+        try {
+            return TREES.readTree(text).isContainerNode();
+        } catch (JsonProcessingException notJson) {
+            return false;
+        }
     }
 
     private static byte[] binary(JsonNode base64) throws IOException {

@@ -5,8 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.quayhand.Batch;
+import dev.quayhand.Encoding;
 import dev.quayhand.QueueHandler;
+import dev.quayhand.SendOptions;
+import dev.quayhand.send.BodyWriter;
 import dev.quayhand.spi.Cause;
+import dev.quayhand.spi.OutgoingMessage;
 import dev.quayhand.testing.TestWorker;
 import java.math.BigDecimal;
 import java.time.OffsetDateTime;
@@ -19,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CloudEventTest {
     private static final String REQUIRED = "\"specversion\":\"1.0\",\"id\":\"1\",\"source\":\"/s\",\"type\":\"t\"";
@@ -139,6 +144,36 @@ class CloudEventTest {
         Cause cause = worker.poisoned("uploads").getFirst().cause();
         assertThat(cause.reason()).isEqualTo(Cause.Reason.UNDECODABLE);
         assertThat(cause.description()).contains(why);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "\"data\":{\"a\":[1.10,null]}",
+                "\"data\":[1]",
+                "\"data\":\"plain\"",
+                "\"data\":\"42\"",
+                "\"data\":\"{},\\\"id\\\":2\"",
+                "\"datacontenttype\":\"text/plain\",\"data\":\"{}\""
+            })
+    void forwardsTextAndJsonAsTheyCame(String members) {
+        send("texts", members);
+
+        assertThat(write(seen.getFirst()).body()).asString(UTF_8).isEqualTo("{" + REQUIRED + "," + members + "}");
+    }
+
+    @Test
+    void writesOptionalDataAsItsContentAndNamesTheFormat() {
+        OutgoingMessage binary = write(CloudEvent.of("1", "/s", "t", Optional.of(new byte[] {0, -1})));
+        OutgoingMessage empty = write(CloudEvent.of("1", "/s", "t", Optional.empty()));
+
+        assertThat(binary.body()).asString(UTF_8).isEqualTo("{" + REQUIRED + ",\"data_base64\":\"AP8=\"}");
+        assertThat(empty.body()).asString(UTF_8).isEqualTo("{" + REQUIRED + "}");
+        assertThat(binary.options().contentType()).isEqualTo("application/cloudevents+json");
+    }
+
+    private static OutgoingMessage write(CloudEvent<?> event) {
+        return new BodyWriter<>(Object.class, null, Encoding.PLAIN).write(event, SendOptions.DEFAULTS);
     }
 
     @Test

@@ -10,6 +10,6 @@ import java.lang.annotation.Target;
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.TYPE)
 public @interface Envelope {
-    /** The codec that opens it. Its constructor takes the {@link Codec} for the content. */
+    /** The codec that reads and writes it. Its constructor takes the {@link Codec} for the content. */
     Class<? extends Codec> value();
 }

@@ -8,7 +8,7 @@ import dev.quayhand.Interceptor;
 import dev.quayhand.QueueHandler;
 import dev.quayhand.config.Claims;
 import dev.quayhand.config.Configuration;
-import dev.quayhand.config.Envelope;
+import dev.quayhand.config.Envelopes;
 import dev.quayhand.config.HandlerRules;
 import dev.quayhand.config.HandlerSettings;
 import dev.quayhand.handler.Signature.Shape;
@@ -164,16 +164,6 @@ public final class Handlers {
 
     /** A body type that is an envelope is opened by its own codec, which leaves the content to the handler's. */
     private static @Nullable Codec opening(Type body, @Nullable Codec content) {
-        Envelope envelope = raw(body) instanceof Class<?> type ? type.getAnnotation(Envelope.class) : null;
-        if (envelope == null) {
-            return content;
-        }
-        try {
-            var constructor = envelope.value().getDeclaredConstructor(Codec.class);
-            constructor.setAccessible(true);
-            return constructor.newInstance(content == null ? Codec.json() : content);
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException("Cannot create " + envelope.value(), e);
-        }
+        return raw(body) instanceof Class<?> type ? Envelopes.codecFor(type, content) : content;
     }
 }

@@ -6,6 +6,7 @@ import dev.quayhand.Codec;
 import dev.quayhand.Encoding;
 import dev.quayhand.QueueException;
 import dev.quayhand.SendOptions;
+import dev.quayhand.config.Envelopes;
 import dev.quayhand.spi.OutgoingMessage;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -29,7 +30,8 @@ public record BodyWriter<T>(Class<T> type, @Nullable Codec codec, Encoding encod
                 case String text -> message(utf8(text), TEXT, options);
                 case byte[] bytes -> message(bytes, "application/octet-stream", options);
                 default -> {
-                    Codec chosen = codec == null ? Codec.json() : codec;
+                    Codec chosen =
+                            Objects.requireNonNullElseGet(Envelopes.codecFor(body.getClass(), codec), Codec::json);
                     yield message(chosen.encode(body), chosen.contentType(), options);
                 }
             };
