@@ -76,7 +76,11 @@ abstract class BaseDelivery implements ServiceBusDelivery {
         if (!origin.canRequeue()) {
             return refuse("A copy of a message of '" + origin.path() + "' would not return to the same place.");
         }
-        return moveTo(origin.path().parent(), () -> Outgoing.retry(received, origin.path(), delay, attemptsUsed));
+        return moveTo(origin.path().parent(), () -> Outgoing.retry(received, origin.path(), delay, attemptsUsed))
+                // Waiting for room would stall the very handler that makes it.
+                .exceptionallyCompose(failure -> !copied && Failures.isFullOrDisabled(failure)
+                        ? refuse("'" + origin.path() + "' takes no copy, because it is full or sending is disabled.")
+                        : CompletableFuture.failedFuture(failure));
     }
 
     @Override
@@ -86,7 +90,9 @@ abstract class BaseDelivery implements ServiceBusDelivery {
 
     private CompletableFuture<Void> moveTo(String target, Supplier<ServiceBusMessage> copy) {
         return Futures.done()
-                .thenCompose(start -> copied ? Futures.done() : origin.sender().apply(target, copy.get()))
+                .thenCompose(start -> copied
+                        ? Futures.done()
+                        : origin.sender().send(target, copy.get(), message().body().length))
                 .thenCompose(stored -> {
                     copied = true;
                     return complete();

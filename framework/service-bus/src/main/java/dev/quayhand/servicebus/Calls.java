@@ -11,6 +11,8 @@ final class Calls {
     /** A first call also connects, signs in and attaches a link. */
     private static final int STEPS_OF_FIRST_CALL = 4;
 
+    private static final int SLOWEST_BYTES_PER_SECOND = 256 * 1024;
+
     private final Namespace namespace;
     private final EntityPath path;
     private final Runnable onRequest;
@@ -23,7 +25,15 @@ final class Calls {
     }
 
     <T> CompletableFuture<T> run(Action action, Supplier<Mono<T>> call) {
-        Duration deadline = namespace.callDeadline.multipliedBy(answered ? 1 : STEPS_OF_FIRST_CALL);
+        return run(action, 0, call);
+    }
+
+    /** @param bytes how much the call uploads, for which it gets more time */
+    <T> CompletableFuture<T> run(Action action, long bytes, Supplier<Mono<T>> call) {
+        Duration deadline = namespace
+                .callDeadline
+                .multipliedBy(answered ? 1 : STEPS_OF_FIRST_CALL)
+                .plusMillis(bytes * 1000 / SLOWEST_BYTES_PER_SECOND);
         onRequest.run();
         // A late call is not cancelled: it may be the one that opens the connection that others wait for.
         return Mono.defer(call)

@@ -1,5 +1,6 @@
 package dev.quayhand.servicebus;
 
+import com.azure.core.amqp.exception.AmqpErrorCondition;
 import com.azure.core.amqp.exception.AmqpException;
 import com.azure.core.exception.ClientAuthenticationException;
 import com.azure.core.exception.HttpResponseException;
@@ -52,6 +53,14 @@ final class Failures {
 
     static boolean isTimeout(@Nullable Throwable failure) {
         return failure != null && causes(failure).anyMatch(TimeoutException.class::isInstance);
+    }
+
+    /** Whether the entity takes no messages for now, which may last until its receivers or its owner act. */
+    static boolean isFullOrDisabled(Throwable failure) {
+        return causes(failure)
+                .anyMatch(cause -> cause instanceof AmqpException amqp
+                        && (amqp.getErrorCondition() == AmqpErrorCondition.RESOURCE_LIMIT_EXCEEDED
+                                || amqp.getErrorCondition() == AmqpErrorCondition.ENTITY_DISABLED_ERROR));
     }
 
     private static Stream<Throwable> causes(Throwable failure) {

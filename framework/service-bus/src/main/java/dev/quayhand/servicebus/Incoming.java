@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.qpid.proton.amqp.Binary;
 import org.apache.qpid.proton.amqp.DescribedType;
@@ -50,7 +51,7 @@ final class Incoming {
                 message.getSubject(),
                 message.getContentType(),
                 message.getCorrelationId(),
-                properties(message));
+                properties(message, delivered ? Outgoing.COPY_PROPERTIES : Set.of(Outgoing.ATTEMPTS)));
         var stored = new StoredMessage(
                 Objects.requireNonNullElseGet(message.getMessageId(), () -> "#" + message.getSequenceNumber()),
                 bodyOrNothing(message),
@@ -88,11 +89,14 @@ final class Incoming {
         return expires ? end.toInstant() : null;
     }
 
-    private static Map<String, Object> properties(ServiceBusReceivedMessage message) {
+    /**
+     * A handler that forwards its properties must pass on neither its attempts nor its identity. Tools, which peek, need
+     * the first id.
+     */
+    private static Map<String, Object> properties(ServiceBusReceivedMessage message, Set<String> hidden) {
         var properties = new LinkedHashMap<String, Object>();
         message.getApplicationProperties().forEach((name, value) -> {
-            // Hidden, so that a handler that forwards its properties does not pass its attempts on.
-            if (value != null && !Outgoing.COPY_PROPERTIES.contains(name)) {
+            if (value != null && !hidden.contains(name)) {
                 properties.put(name, plain(value));
             }
         });

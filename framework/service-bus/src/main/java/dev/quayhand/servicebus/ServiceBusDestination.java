@@ -9,6 +9,7 @@ import com.azure.messaging.servicebus.ServiceBusSenderAsyncClient;
 import dev.quayhand.QueueException;
 import dev.quayhand.QueueException.Kind;
 import dev.quayhand.SendOptions;
+import dev.quayhand.send.Retries;
 import dev.quayhand.spi.Destination;
 import dev.quayhand.spi.Futures;
 import dev.quayhand.spi.OutgoingMessage;
@@ -38,9 +39,9 @@ final class ServiceBusDestination implements Destination {
     private static final int MESSAGE_OVERHEAD = 1024;
     private static final int FIELD_OVERHEAD = 64;
 
-    /** Runs a call with this entity's sender. */
+    /** Runs a call, which uploads about this many bytes, with this entity's sender. */
     interface Link {
-        CompletableFuture<Void> run(Function<ServiceBusSenderAsyncClient, Mono<Void>> call);
+        CompletableFuture<Void> run(long bytes, Function<ServiceBusSenderAsyncClient, Mono<Void>> call);
     }
 
     private final EntityPath path;
@@ -61,10 +62,13 @@ final class ServiceBusDestination implements Destination {
         }
         checkProperties(message.options().properties());
         if (sizeBound(message) > SMALLEST_LIMIT) {
-            Futures.await(link.run(sender -> sender.createMessageBatch()
-                    .filter(batch -> !fits(built, batch))
-                    .flatMap(batch -> Mono.error(invalid("It has " + message.body().length + " bytes, and the limit is "
-                            + batch.getMaxSizeInBytes() + ", properties included.")))));
+            Futures.await(Retries.persist(() -> link.run(
+                    0,
+                    sender -> sender.createMessageBatch()
+                            .filter(batch -> !fits(built, batch))
+                            .flatMap(batch ->
+                                    Mono.error(invalid("It has " + message.body().length + " bytes, and the limit is "
+                                            + batch.getMaxSizeInBytes() + ", properties included."))))));
         }
     }
 
@@ -144,11 +148,14 @@ final class ServiceBusDestination implements Destination {
 
     @Override
     public CompletableFuture<Void> send(List<OutgoingMessage> group) {
+        long bytes = group.stream().mapToLong(message -> message.body().length).sum();
         if (group.size() == 1) {
-            return link.run(sender -> sender.sendMessage(Outgoing.message(group.getFirst())));
+            return link.run(bytes, sender -> sender.sendMessage(Outgoing.message(group.getFirst())));
         }
-        CompletableFuture<Void> batch = link.run(sender ->
-                sender.sendMessages(group.stream().map(Outgoing::message).toList()));
+        CompletableFuture<Void> batch = link.run(
+                bytes,
+                sender -> sender.sendMessages(
+                        group.stream().map(Outgoing::message).toList()));
         // A partitioned entity refuses a batch with several partition keys, and stores none of it.
         return Futures.recover(batch, Kind.INVALID, () -> sendSingly(group));
     }

@@ -18,6 +18,9 @@ public record ServiceBusEntry(
         StoredMessage message,
         @Nullable String deadLetterReason,
         @Nullable String deadLetterDescription) {
+    /** The property in which a copy carries the id that its producer gave. Only a browsed or peeked message shows it. */
+    public static final String ORIGINAL_ID = Outgoing.ORIGINAL_ID;
+
     /** Whether a receiver can get the message. */
     public enum State {
         /** Waiting or locked. */

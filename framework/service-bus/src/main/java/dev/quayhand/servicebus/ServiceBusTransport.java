@@ -29,10 +29,10 @@ import org.slf4j.LoggerFactory;
  * costing the others their locks. Its deliveries are {@link ServiceBusDelivery}s.
  */
 public final class ServiceBusTransport implements Transport {
-    private static final Logger LOG = LoggerFactory.getLogger(ServiceBusTransport.class);
+    /** How many scheduled and deferred messages a peek looks past. Each costs a credit of the namespace's. */
+    public static final int MOST_PASSED_OVER = 250;
 
-    /** Each peeked message costs a credit of the namespace's thousand a second. */
-    private static final int MOST_PASSED_OVER = 250;
+    private static final Logger LOG = LoggerFactory.getLogger(ServiceBusTransport.class);
 
     private final ConnectionSpec spec;
     private final Namespace namespace;
@@ -84,7 +84,8 @@ public final class ServiceBusTransport implements Transport {
                 path,
                 sessions,
                 new LockClock(),
-                (target, message) -> shared.send(namespace.path(target), sender -> sender.sendMessage(message)));
+                (target, message, bytes) ->
+                        shared.send(namespace.path(target), bytes, sender -> sender.sendMessage(message)));
     }
 
     private static Throwable startupFailure(Throwable failure) {
@@ -112,7 +113,8 @@ public final class ServiceBusTransport implements Transport {
                     + (path.subscription() == null ? "." : ", which reaches every matching subscription."));
         }
         return new ServiceBusDestination(
-                path, call -> creatingIfAllowed(path, spec.entityOptions(), () -> shared.send(path, call)));
+                path,
+                (bytes, call) -> creatingIfAllowed(path, spec.entityOptions(), () -> shared.send(path, bytes, call)));
     }
 
     @Override

@@ -38,9 +38,10 @@ final class SharedConnection implements AutoCloseable {
         this.namespace = namespace;
     }
 
-    <T> CompletableFuture<T> send(EntityPath path, Function<ServiceBusSenderAsyncClient, Mono<T>> call) {
+    <T> CompletableFuture<T> send(EntityPath path, long bytes, Function<ServiceBusSenderAsyncClient, Mono<T>> call) {
         return run(
                 Action.SEND,
+                bytes,
                 clients -> clients.senders.computeIfAbsent(
                         path,
                         key -> client(
@@ -52,6 +53,7 @@ final class SharedConnection implements AutoCloseable {
     <T> CompletableFuture<T> read(EntityPath path, Function<Client<ServiceBusReceiverAsyncClient>, Mono<T>> call) {
         return run(
                 Action.PEEK,
+                0,
                 clients -> clients.readers.computeIfAbsent(
                         path,
                         key -> client(key, Receivers.plain(clients.builder, key, ServiceBusReceiveMode.PEEK_LOCK))),
@@ -63,7 +65,7 @@ final class SharedConnection implements AutoCloseable {
     }
 
     private <C, T> CompletableFuture<T> run(
-            Action action, Function<Clients, Client<C>> find, Function<Client<C>, Mono<T>> call) {
+            Action action, long bytes, Function<Clients, Client<C>> find, Function<Client<C>, Mono<T>> call) {
         Clients clients;
         Client<C> client;
         synchronized (this) {
@@ -80,7 +82,7 @@ final class SharedConnection implements AutoCloseable {
         // Not on the caller's thread: if that is interrupted, the SDK's write to its wake-up pipe closes the
         // connection.
         Mono<T> elsewhere = Mono.defer(() -> call.apply(client)).subscribeOn(Schedulers.single());
-        return client.calls().run(action, () -> elsewhere).whenComplete((result, failure) -> {
+        return client.calls().run(action, bytes, () -> elsewhere).whenComplete((result, failure) -> {
             if (Failures.isTimeout(failure)) {
                 replace(clients);
             }

@@ -13,6 +13,7 @@ import dev.quayhand.QueueException;
 import dev.quayhand.SendOptions;
 import dev.quayhand.fixtures.servicebus.BrokerMessage;
 import dev.quayhand.fixtures.servicebus.EntitySettings;
+import dev.quayhand.spi.ConnectionSpec;
 import dev.quayhand.spi.Delivery;
 import dev.quayhand.spi.Destination;
 import dev.quayhand.spi.OutgoingMessage;
@@ -23,11 +24,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.qpid.proton.amqp.Binary;
 import org.apache.qpid.proton.amqp.UnsignedInteger;
 import org.junit.jupiter.api.Test;
+import reactor.core.publisher.Mono;
 
 class SendingIT extends BrokerTestBase {
     @Test
@@ -171,5 +174,33 @@ class SendingIT extends BrokerTestBase {
 
         assertThat(originals).map(BrokerTestBase::text).isEqualTo(expected);
         assertThat(receive(source, 4)).map(BrokerTestBase::text).isEqualTo(expected);
+    }
+
+    @Test
+    void sizeCheckOfALargeMessageOutlastsAnOutage() {
+        var calls = new AtomicInteger();
+        var destination = new ServiceBusDestination(
+                EntityPath.parse(QUEUE),
+                (bytes, call) -> calls.incrementAndGet() == 1
+                        ? CompletableFuture.failedFuture(new QueueException(QueueException.Kind.UNAVAILABLE, "down"))
+                        : CompletableFuture.completedFuture(null));
+
+        destination.check(outgoing("x".repeat(300_000), SendOptions.DEFAULTS));
+
+        assertThat(calls).hasValue(2);
+    }
+
+    @Test
+    void largeUploadGetsMoreTime() {
+        var spec = ConnectionSpec.of(broker.connectionString());
+        var calls = new Calls(new Namespace(spec), EntityPath.parse(QUEUE), () -> {});
+        await(calls.run(Action.SEND, Mono::empty));
+
+        CompletableFuture<String> large = calls.run(
+                Action.SEND,
+                100 << 20,
+                () -> Mono.just("sent").delayElement(spec.callDeadline().plusMillis(500)));
+
+        assertThat(await(large)).isEqualTo("sent");
     }
 }

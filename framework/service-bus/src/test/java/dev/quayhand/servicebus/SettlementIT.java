@@ -4,6 +4,7 @@ import static dev.quayhand.spi.Futures.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quayhand.QueueException.Kind;
+import dev.quayhand.SendOptions;
 import dev.quayhand.fixtures.servicebus.BrokerMessage;
 import dev.quayhand.fixtures.servicebus.EntitySettings;
 import dev.quayhand.fixtures.servicebus.Right;
@@ -229,5 +230,23 @@ class SettlementIT extends BrokerTestBase {
 
         assertThat(arrived).hasSize(32);
         assertThat(broker.counts(QUEUE).active()).isEqualTo(468);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true,true", "false,true", "false,false"})
+    void fullOrDisabledQueueRefusesTheCopySoThatTheOriginalIsHeld(boolean full, boolean hasSentBefore) {
+        broker.create(QUEUE).send(QUEUE, BrokerMessage.of("kept").withId("m1"));
+        var transport = connect();
+        if (hasSentBefore) {
+            await(transport.destination(QUEUE).send(List.of(outgoing("other", SendOptions.DEFAULTS))));
+        }
+        var unused = full ? broker.markFull(QUEUE) : broker.disableSending(QUEUE);
+        Delivery delivery = receiveOne(await(transport.open(SourceSpec.of(QUEUE))));
+
+        assertFails(delivery.requeue(Duration.ofMinutes(1), 1), Kind.INVALID).hasMessageContaining("full");
+        await(delivery.handBack(1));
+
+        assertThat(broker.messages(QUEUE)).map(BrokerMessage::id).contains("m1");
+        assertThat(broker.counts(QUEUE).locked()).isZero();
     }
 }
