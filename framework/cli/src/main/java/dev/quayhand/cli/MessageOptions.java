@@ -3,6 +3,7 @@ package dev.quayhand.cli;
 import dev.quayhand.Encoding;
 import dev.quayhand.SendOptions;
 import dev.quayhand.cli.work.UsageException;
+import dev.quayhand.servicebus.ServiceBusEntry;
 import dev.quayhand.spi.OutgoingMessage;
 import java.time.Duration;
 import java.util.Base64;
@@ -13,9 +14,6 @@ import picocli.CommandLine.Option;
 
 /** The options of {@code send} that shape each message. */
 final class MessageOptions {
-    /** Where a handler finds the id of the message that a copy stands for. */
-    private static final String ORIGINAL_ID = "quayhand-original-id";
-
     @Option(names = "--base64", description = "Encode each body as base64, as Azure Functions expects.")
     boolean base64;
 
@@ -68,7 +66,8 @@ final class MessageOptions {
         String id = headers.messageId();
         if (id != null && !keepIds) {
             // Duplicate detection would accept the old id and then drop the message.
-            headers = headers.withMessageId(null).withProperty(ORIGINAL_ID, id);
+            Object firstId = headers.properties().getOrDefault(ServiceBusEntry.ORIGINAL_ID, id);
+            headers = headers.withMessageId(null).withProperty(ServiceBusEntry.ORIGINAL_ID, firstId);
         }
         return new OutgoingMessage(message.body(), over(headers));
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.quayhand.Encoding;
+import dev.quayhand.EntityOptions;
 import dev.quayhand.QueueException;
 import dev.quayhand.cli.message.JsonLines.Line;
 import dev.quayhand.cli.poison.Export;
@@ -35,6 +36,7 @@ final class Outbox implements AutoCloseable {
     private final Encoding encoding;
     private final Spool spool = new Spool();
     private final List<Waiting> waiting = new ArrayList<>();
+    private boolean allInSessions = true;
 
     Outbox(Connections connections, Target target, MessageOptions options) {
         this.shards = Shards.of(connections, target.toString());
@@ -72,6 +74,7 @@ final class Outbox implements AutoCloseable {
     }
 
     private void check(OutgoingMessage message) {
+        allInSessions &= message.options().sessionId() != null;
         try {
             destination.check(message);
         } catch (QueueException e) {
@@ -80,6 +83,11 @@ final class Outbox implements AutoCloseable {
             }
             throw new IllegalArgumentException(Errors.describe(e).replace("Encoding.BASE64", "--base64"), e);
         }
+    }
+
+    /** What a new queue for these messages should be. One with sessions refuses a message that has none. */
+    EntityOptions entityOptions() {
+        return allInSessions ? EntityOptions.DEFAULTS.withSessions() : EntityOptions.DEFAULTS;
     }
 
     int size() {

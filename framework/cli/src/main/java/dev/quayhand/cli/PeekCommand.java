@@ -49,7 +49,7 @@ final class PeekCommand extends BaseCommand {
             messages.forEach(message -> print(message, table));
         }
         if (messages.isEmpty()) {
-            terminal().tell("No message is waiting in '" + queue + "'.");
+            terminal().tell(target.describeEmptyPeek());
         }
         return Exit.OK;
     }

@@ -2,7 +2,6 @@ package dev.quayhand.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.quayhand.EntityOptions;
 import dev.quayhand.cli.message.Body;
 import dev.quayhand.cli.message.Json;
 import dev.quayhand.cli.message.JsonLines;
@@ -55,7 +54,9 @@ final class SendCommand extends BaseCommand {
     @Option(names = "--raw", description = "Send standard input as one message, byte for byte, last newline included.")
     boolean raw;
 
-    @Option(names = "--create", description = "Create the queue if it does not exist.")
+    @Option(
+            names = "--create",
+            description = "Create the queue if it does not exist, with sessions if every message has one.")
     boolean create;
 
     @Mixin
@@ -76,7 +77,7 @@ final class SendCommand extends BaseCommand {
                 throw new UsageException("The input is empty, so nothing was sent.");
             }
             if (create) {
-                var unused = Calls.briefly(() -> target.transport().create(target.queue(), EntityOptions.DEFAULTS));
+                var unused = Calls.briefly(() -> target.transport().create(target.queue(), outbox.entityOptions()));
             }
             int sent = context().guarded(() -> outbox.send(context().task()));
             terminal()

@@ -17,6 +17,7 @@ import dev.quayhand.spi.StoredMessage;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterAll;
@@ -117,7 +118,9 @@ class BrokerCommandsIT extends CommandsContract {
         cli.reading(cli.ok("poison", "export", other).out()).ok("send", other, "--file", "-");
         StoredMessage sent = await(transport.peek(other, 2)).getFirst();
         assertThat(sent.body()).isEqualTo(binary);
-        assertThat(sent.headers()).usingRecursiveComparison().isEqualTo(headers.withMessageId(sent.id()));
+        assertThat(sent.headers())
+                .usingRecursiveComparison()
+                .isEqualTo(headers.withMessageId(sent.id()).withProperty("quayhand-original-id", "m1"));
     }
 
     @Test
@@ -185,5 +188,54 @@ class BrokerCommandsIT extends CommandsContract {
                         .out())
                 .contains("the Listen right")
                 .doesNotContain("the Send right");
+    }
+
+    @Test
+    void theProducersIdSurvivesARetryAnExportAndASend() {
+        broker.send(queue, BrokerMessage.of("a").withId("m1"));
+        Source source = await(transport.open(SourceSpec.of(queue)));
+        var first = new CopyOnWriteArrayList<Delivery>();
+        await(source.receive(1, first::addAll));
+        await(first.getFirst().requeue(Duration.ZERO, 1));
+        await(source.close());
+        failAll(queue, 1);
+
+        String export = cli.ok("poison", "export", queue, "--message-id", "m1").out();
+        cli.reading(export).ok("send", queue, "--file", "-");
+
+        assertThat(broker.messages(queue))
+                .singleElement()
+                .returns(Map.of("quayhand-original-id", "m1"), BrokerMessage::properties);
+    }
+
+    @Test
+    void aQueueThatIsCreatedForASessionHasSessions() {
+        cli.ok("send", other, "a", "--create", "--session", "s");
+
+        assertThat(cli.ok("doctor", other).out()).contains("requires sessions");
+    }
+
+    @Test
+    void peekAndDoctorAdmitThatScheduledMessagesMayHideWaitingOnes() {
+        cli.reading("{}\n".repeat(600)).ok("send", queue, "--file", "-", "--delay", "1h");
+        broker.send(queue, "waiting");
+
+        assertThat(cli.ok("peek", queue).err()).contains("unless behind 250 or more scheduled");
+        assertThat(cli.ok("doctor", queue).out()).contains("unless behind 250 or more scheduled");
+    }
+
+    @Test
+    void aPassThatSkipsAPartitionSaysSo() {
+        broker.numberByPartition(queue, 3, 3).fill(queue + DEAD, 9, i -> deadLetter(Poisons.body(i), "x"));
+        assertThat(cli.ok("poison", "list", queue, "--format", "json").column("/id"))
+                .hasSize(9);
+
+        broker.numberByPartition(queue, 3, 2);
+        assertThat(cli.run("poison", "list", queue).exits(3).err()).contains("Missed about 3 messages");
+        cli.ok("poison", "list", queue, "--limit", "1");
+        assertThat(Cli.on(broker.connectionString(Right.LISTEN))
+                        .ok("poison", "list", queue)
+                        .err())
+                .contains("is partitioned", "Manage");
     }
 }

@@ -119,4 +119,17 @@ class ConsoleApiIT {
         console.interrupt();
         assertThat(server.messages("orders-poison")).isNotEmpty().allMatch(Stored::visible);
     }
+
+    @Test
+    void replaysAQueuesMessagesNowhereElse() {
+        server.create("payments");
+        call("scan", ORDERS);
+        awaitIdle();
+
+        var response = send(request("replay", "{\"queue\":\"orders\",\"scan\":1,\"all\":true,\"to\":\"payments\"}"));
+
+        assertThat(response.statusCode()).isEqualTo(400);
+        assertThat(response.body()).contains("only to that queue");
+        assertThat(server.count("payments")).isZero();
+    }
 }

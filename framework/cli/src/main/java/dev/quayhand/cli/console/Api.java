@@ -13,7 +13,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** The calls that the page makes, each a JSON object in and a JSON object out. They reach only the queues named. */
+/**
+ * The calls that the page makes, each a JSON object in and a JSON object out. They reach only the queues named, except
+ * that a subscription's messages must be replayed to somewhere else.
+ */
 final class Api implements AutoCloseable {
     private final Map<String, Desk> desks = new LinkedHashMap<>();
 
@@ -70,6 +73,9 @@ final class Api implements AutoCloseable {
         Desk desk = desk(request);
         JsonNode rate = request.path("rate");
         String to = request.path("to").asText("");
+        if (!to.isEmpty() && desk.target().topic().isEmpty()) {
+            throw new UsageException("The console replays a queue's messages only to that queue.");
+        }
         Removal removal = Removal.replay(
                 desk.target(),
                 to.isEmpty() ? null : to,

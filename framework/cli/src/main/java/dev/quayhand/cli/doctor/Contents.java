@@ -44,9 +44,6 @@ final class Contents {
     private Contents() {}
 
     static List<Finding> examine(List<StoredMessage> sample, Instant now) {
-        if (sample.isEmpty()) {
-            return List.of(Finding.ok("encoding", "No message is waiting, so there is nothing to judge."));
-        }
         var counts = new EnumMap<Encoding, Integer>(Encoding.class);
         sample.forEach(message -> counts.merge(classify(message.body()), 1, Integer::sum));
         var findings = new ArrayList<Finding>();

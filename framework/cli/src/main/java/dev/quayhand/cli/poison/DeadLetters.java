@@ -1,7 +1,10 @@
 package dev.quayhand.cli.poison;
 
+import dev.quayhand.QueueException;
 import dev.quayhand.SendOptions;
+import dev.quayhand.cli.text.Words;
 import dev.quayhand.cli.work.Calls;
+import dev.quayhand.cli.work.Errors;
 import dev.quayhand.cli.work.Task;
 import dev.quayhand.servicebus.ServiceBusEntry;
 import dev.quayhand.servicebus.ServiceBusTransport;
@@ -21,6 +24,9 @@ import java.util.function.LongConsumer;
 /** The dead-letter queue of a Service Bus queue or subscription. Reading it locks nothing. */
 record DeadLetters(ServiceBusTransport transport, String path) implements PoisonQueue {
     private static final int PAGE = 250;
+
+    /** The top 16 bits of a sequence number name its partition, and are zero where there are none. */
+    private static final int PARTITION_SHIFT = 48;
 
     /** They describe the failure, so they belong to the cause and not to a message that is sent again. */
     private static final Set<String> CAUSE_PROPERTIES =
@@ -59,6 +65,8 @@ record DeadLetters(ServiceBusTransport transport, String path) implements Poison
         task.begin("Reading", 0);
         List<ServiceBusEntry> page = Calls.briefly(() -> transport.browse(path, 0, PAGE));
         long last = page.isEmpty() ? 0 : lastSequenceNumber(page.getLast().sequenceNumber());
+        long expected = last >>> PARTITION_SHIFT == 0 ? 0 : count(report);
+        long seen = 0;
         while (!page.isEmpty() && !task.isCancelled()) {
             for (ServiceBusEntry entry : page) {
                 present.accept(entry.sequenceNumber());
@@ -70,9 +78,28 @@ record DeadLetters(ServiceBusTransport transport, String path) implements Poison
                     visitor.accept(entry, message);
                 }
             }
+            seen += page.size();
             task.advance(page.size());
             long reached = page.getLast().sequenceNumber();
             page = reached < last && report.matched() < filter.most() ? page(reached + 1, PAGE) : List.of();
+        }
+        if (seen < expected && !task.isCancelled() && report.matched() < filter.most()) {
+            // The lower of two counts, so that neither new arrivals nor removals by others look like a gap.
+            long missed = Math.min(expected, count(report)) - seen;
+            if (missed > 0) {
+                report.gap("Missed about " + Words.count(missed, "message") + " in other partitions of '" + path
+                        + "'. Replay or purge those that were found, and run it again.");
+            }
+        }
+    }
+
+    /** Paging by sequence number may skip partitions, which only a count can show. Zero if there is none to be had. */
+    private long count(Report report) {
+        try {
+            return Calls.briefly(() -> transport.depth(path)).active();
+        } catch (QueueException e) {
+            report.note("'" + path + "' is partitioned, so messages may have been missed. " + Errors.describe(e));
+            return 0;
         }
     }
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.quayhand.cli.message.Body;
 import dev.quayhand.cli.message.MessageJson;
 import dev.quayhand.cli.message.PropertyType;
+import dev.quayhand.servicebus.ServiceBusEntry;
 import dev.quayhand.spi.Cause;
 import dev.quayhand.spi.OutgoingMessage;
 import java.time.Instant;
@@ -31,8 +32,10 @@ public record Filter(Predicate<PoisonMessage> matches, long most) {
         return new Filter(message -> ids.contains(message.id()), ids.size());
     }
 
+    /** The id that a message last had in its queue or, if it was a copy, the one that its producer gave. */
     public static Filter messageId(String id) {
-        return of(message -> id.equals(message.messageId()));
+        return of(message -> id.equals(message.messageId())
+                || id.equals(message.content().options().properties().get(ServiceBusEntry.ORIGINAL_ID)));
     }
 
     /** A group's name, or text in the reason, the exception's class or the description. */

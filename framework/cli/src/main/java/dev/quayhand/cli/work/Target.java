@@ -3,6 +3,7 @@ package dev.quayhand.cli.work;
 import dev.quayhand.Depth;
 import dev.quayhand.config.Connections;
 import dev.quayhand.config.QueueAddress;
+import dev.quayhand.servicebus.ServiceBusTransport;
 import dev.quayhand.spi.Transport;
 import dev.quayhand.spi.polled.PolledTransport;
 import java.util.Optional;
@@ -31,6 +32,14 @@ public record Target(QueueAddress address, Transport transport) {
     public Optional<String> topic() {
         Matcher parts = SUBSCRIPTION.matcher(queue());
         return parts.matches() ? Optional.of(parts.group(1)) : Optional.empty();
+    }
+
+    /** What a peek that found nothing proves, as a sentence. */
+    public String describeEmptyPeek() {
+        return isStorage()
+                ? "No message is waiting in '" + this + "'."
+                : "No message is waiting in '" + this + "', unless behind " + ServiceBusTransport.MOST_PASSED_OVER
+                        + " or more scheduled or deferred ones.";
     }
 
     public Depth depth() {
