@@ -47,7 +47,8 @@ resources:
   limits:
     memory: 640Mi
 
-# Further environment variables, as in a container's spec, such as HTTPS_PROXY.
+# Further environment variables, as in a container's spec. For a proxy, set HTTPS_PROXY, put the Kubernetes API
+# server's address in NO_PROXY, and add -Djava.net.useSystemProxies=true to javaOptions.
 extraEnv: []
 podAnnotations: {}
 podLabels: {}

@@ -209,8 +209,8 @@ spec:
                     type: string
                   stabilization:
                     description: How long a change must stay called for. Default 0s
-                      upwards; downwards 5m with messagesPerReplica, and derived from
-                      start-up and job time with maxWait.
+                      upwards; downwards 5m with messagesPerReplica, and with maxWait
+                      a pod's start-up time, at least 15s.
                     pattern: ^(([0-9]{1,9}(\.[0-9]{1,9})?)(ms|s|m|h|d)){1,5}$
                     type: string
                 type: object
@@ -235,8 +235,8 @@ spec:
                     type: string
                   stabilization:
                     description: How long a change must stay called for. Default 0s
-                      upwards; downwards 5m with messagesPerReplica, and derived from
-                      start-up and job time with maxWait.
+                      upwards; downwards 5m with messagesPerReplica, and with maxWait
+                      a pod's start-up time, at least 15s.
                     pattern: ^(([0-9]{1,9}(\.[0-9]{1,9})?)(ms|s|m|h|d)){1,5}$
                     type: string
                 type: object
@@ -322,6 +322,13 @@ spec:
               learned:
                 description: What the autoscaler has measured, kept across its restarts.
                 properties:
+                  hidden:
+                    additionalProperties:
+                      format: int64
+                      type: integer
+                    description: About how many messages wait out a delay, for each
+                      queue that has many.
+                    type: object
                   jobs:
                     description: What the workers have shown about each queue.
                     items:

@@ -8,21 +8,33 @@ import dev.quayhand.autoscaler.controller.depth.Depths;
 import dev.quayhand.autoscaler.controller.status.Condition;
 import dev.quayhand.autoscaler.policy.Decision;
 import dev.quayhand.autoscaler.policy.Observation;
+import dev.quayhand.autoscaler.policy.Pods;
 import dev.quayhand.autoscaler.policy.Policy;
 import dev.quayhand.autoscaler.policy.Reason;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Duration;
 import java.util.List;
 
 /** The conditions of a policy that was evaluated. Their messages hold no moving figure, so they change seldom. */
 final class Conditions {
+    private static final Duration LONGEST_START = Duration.ofMinutes(5);
+
     private Conditions() {}
 
-    static Condition ready(Policy policy, Depths depths) {
+    static Condition ready(Policy policy, Depths depths, Pods pods) {
         if (!depths.failures().isEmpty()) {
             Depths.Failure first = depths.failures().getFirst();
             int others = depths.failures().size() - 1;
             String more = others == 0 ? "" : " Unreadable besides: " + others + ".";
             return Condition.of(READY, false, first.reason(), first.message() + more);
+        }
+        if (pods.ready() == 0 && pods.startingAges().stream().anyMatch(age -> age.compareTo(LONGEST_START) > 0)) {
+            return Condition.of(
+                    READY,
+                    false,
+                    "PodsNotStarting",
+                    "No pod of Deployment " + policy.target() + " is ready, and the oldest was created over "
+                            + LONGEST_START.toMinutes() + " minutes ago. See the pods' Events and logs.");
         }
         return policy.observeOnly()
                 ? Condition.of(READY, true, "ObserveOnly", "The policy is evaluated, and resizes nothing.")

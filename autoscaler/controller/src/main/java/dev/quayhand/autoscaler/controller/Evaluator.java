@@ -129,7 +129,7 @@ final class Evaluator {
         Decision decision = Scaler.decide(policy, observation, memory);
         memory = decision.memory();
 
-        Condition ready = Conditions.ready(policy, depths);
+        Condition ready = Conditions.ready(policy, depths, observation.pods());
         boolean resized = false;
         if (decision.replicas() != replicas && !policy.observeOnly()) {
             try {

@@ -173,7 +173,7 @@ class ControllerIT {
             queue.send(4, Duration.ofHours(1));
             shop.policy("learning", "maxWait: 60s, maxReplicas: 1, workerPort: " + worker.port());
 
-            Learned expected = new Learned(17.0, List.of(new Learned.Job("learning", "learning", 2.0, 4, false)));
+            Learned expected = new Learned(17.0, List.of(new Learned.Job("learning", "learning", 2.0, 4, false)), null);
             eventually()
                     .untilAsserted(
                             () -> assertThat(shop.status("learning").learned()).isEqualTo(expected));

@@ -30,9 +30,9 @@ record JobModel(String handler, int slotsPerPod, boolean sessions, double busySe
         double busy = before == null ? 0 : before.busySeconds;
         double runs = before == null ? 0 : before.runs;
         double surprise = before == null ? 0 : before.surprise;
-        // Runs during an outage, whether they fail at once or hang, say nothing about the work.
-        if (capacity.openBreakers() == 0 && progress.failed() <= progress.completed()) {
-            long finished = progress.completed() + progress.failed();
+        // Runs during an outage say nothing about the work. Those that hang look like slow jobs until they time out.
+        if (capacity.openBreakers() == 0 && 2 * progress.failed() <= progress.runs()) {
+            long finished = progress.runs();
             double expected = before == null ? 0 : progress.busySeconds() / before.seconds();
             surprise = Math.max(0, surprise + expected / 2 - finished * Math.log(2));
             double decay = Math.exp(-Math.min(0.5, finished / REMEMBERED_RUNS));

@@ -19,7 +19,7 @@ record Lane(
         @Nullable Traffic traffic,
         @Nullable Window recent,
         double unreadableSince) {
-    static final Lane NEW = knowing(null);
+    static final Lane NEW = knowing(null, Backlog.NONE);
 
     /** The HPA's default, for the rule that shares its meaning. */
     private static final double DEPTH_STABILIZATION_SECONDS = 300;
@@ -29,8 +29,8 @@ record Lane(
 
     record Step(Demand demand, @Nullable Evidence evidence, Lane lane) {}
 
-    static Lane knowing(@Nullable JobModel job) {
-        return new Lane(job, Backlog.NONE, null, null, Double.NaN);
+    static Lane knowing(@Nullable JobModel job, Backlog backlog) {
+        return new Lane(job, backlog, null, null, Double.NaN);
     }
 
     Step advance(
@@ -52,6 +52,9 @@ record Lane(
             }
             WaitRule rule = new WaitRule(moment, maxWait, model, nextTraffic);
             demand = rule.demand();
+            if (nextTraffic.efficiency().plateau().reached()) {
+                demand = demand.atMost(Math.max(1, moment.current()), Reason.NO_GAIN);
+            }
             nextTraffic = nextTraffic.remembering(rule.surge());
         } else if (queue.goal() instanceof MessagesPerReplica goal) {
             demand = DepthRule.demand(goal, Reason.DEPTH, moment, depth, nextBacklog, workers);
@@ -59,6 +62,7 @@ record Lane(
             demand = DepthRule.demand(
                     guess(queue, model), Reason.NO_WORKER_REPORTS, moment, depth, nextBacklog, workers);
         }
+        demand = nextBacklog.limit(demand, moment);
         if (model != null && model.sessions() && moment.ready() == 0) {
             // Until a pod runs, nothing shows whether the backlog is one session or many.
             demand = demand.atMost(Math.max(1, moment.current()), demand.reason());

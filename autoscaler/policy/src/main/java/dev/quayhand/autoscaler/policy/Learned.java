@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +18,10 @@ public record Learned(
         Double startupSeconds,
 
         @JsonPropertyDescription("What the workers have shown about each queue.") @Nullable
-        List<Job> jobs) {
+        List<Job> jobs,
+
+        @JsonPropertyDescription("About how many messages wait out a delay, for each queue that has many.") @Nullable
+        Map<String, Long> hidden) {
 
     /** The work on one queue. */
     @JsonIgnoreProperties(ignoreUnknown = true)

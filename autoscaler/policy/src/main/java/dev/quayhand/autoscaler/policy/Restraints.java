@@ -13,7 +13,7 @@ final class Restraints {
         if (capacity.pods() == 0) {
             return demand;
         }
-        if (2 * capacity.openBreakers() >= capacity.pods()) {
+        if (2 * capacity.openBreakers() > capacity.pods()) {
             return new Demand(1, Reason.BREAKER_OPEN);
         }
         if (capacity.paused() == capacity.pods()) {
@@ -23,6 +23,9 @@ final class Restraints {
         Workers.Progress progress = workers.progress();
         if (progress.failed() >= 5 && progress.failed() > 4 * progress.completed()) {
             result = result.atMost(current, Reason.FAILING);
+        }
+        if (progress.snoozed() > progress.completed()) {
+            result = result.atMost(current, Reason.SNOOZING);
         }
         if (waiting == 0) {
             result = result.atMost(current, Reason.NOTHING_READY);

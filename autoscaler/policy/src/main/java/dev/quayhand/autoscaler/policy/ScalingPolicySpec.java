@@ -144,7 +144,7 @@ public record ScalingPolicySpec(
     public record PaceSpec(
             @Pattern(Durations.PATTERN)
             @JsonPropertyDescription(
-                    "How long a change must stay called for. Default 0s upwards; downwards 5m with messagesPerReplica, and derived from start-up and job time with maxWait.")
+                    "How long a change must stay called for. Default 0s upwards; downwards 5m with messagesPerReplica, and with maxWait a pod's start-up time, at least 15s.")
             @Nullable
             String stabilization,
 

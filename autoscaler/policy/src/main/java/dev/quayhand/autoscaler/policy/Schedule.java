@@ -25,18 +25,22 @@ public final class Schedule {
         this.minReplicas = minReplicas;
     }
 
-    /** The floor at that time: zero outside the window. The window is open while it next closes before it next opens. */
+    /** The floor at that time: zero outside the window. The window is open if it last opened after it last closed. */
     public int floorAt(Instant time) {
         Span span = known;
         if (time.isBefore(span.from()) || !time.isBefore(span.until())) {
             ZonedDateTime local = time.truncatedTo(ChronoUnit.SECONDS).atZone(zone);
-            Instant opens = next(start, local);
-            Instant closes = next(end, local);
-            boolean open = closes.isBefore(opens);
-            span = new Span(time, open ? closes : opens, open);
+            boolean open = last(start, local).isAfter(last(end, local));
+            span = new Span(time, next(open ? end : start, local), open);
             known = span;
         }
         return span.open() ? minReplicas : 0;
+    }
+
+    private static Instant last(ExecutionTime cron, ZonedDateTime upTo) {
+        return cron.lastExecution(upTo.plusSeconds(1))
+                .map(ZonedDateTime::toInstant)
+                .orElse(Instant.MIN);
     }
 
     private static Instant next(ExecutionTime cron, ZonedDateTime after) {

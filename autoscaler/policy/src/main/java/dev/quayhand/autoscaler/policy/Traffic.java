@@ -41,7 +41,7 @@ record Traffic(
         // Two decisions may fall in one instant, and a clock may step back.
         double elapsed = Math.max(now - before.time, 0.001);
         Workers.Progress progress = workers == null ? Workers.Progress.NONE : workers.progress();
-        double started = progress.completed() + progress.failed() + inFlight - before.inFlight;
+        double started = progress.runs() + inFlight - before.inFlight;
         double sample = (waiting - before.waiting + started) / elapsed;
         // A slot that stays taken for long says more about the load than any one interval does.
         double smoothing = Moment.TICK + 0.75 * job.seconds();

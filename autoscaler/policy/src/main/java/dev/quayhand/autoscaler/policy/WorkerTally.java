@@ -59,17 +59,13 @@ public final class WorkerTally {
         return sum.toWorkers();
     }
 
+    /** Several handlers match if they serve different shards, or queues of one name on different connections. */
     private static @Nullable Handler handlerOf(Policy.Queue queue, WorkerReport report) {
-        for (Handler handler : report.handlers()) {
-            for (String served : handler.queues()) {
-                int at = served.indexOf('@');
-                String path = at < 0 ? served : served.substring(0, at);
-                if (queue.entities().stream().anyMatch(entity -> entity.path().equalsIgnoreCase(path))) {
-                    return handler;
-                }
-            }
-        }
-        return null;
+        return report.handlers().stream()
+                .filter(handler -> queue.entities().stream()
+                        .anyMatch(entity -> handler.queues().stream().anyMatch(entity.path()::equalsIgnoreCase)))
+                .reduce(Handler::plus)
+                .orElse(null);
     }
 
     private static final class Sum {
@@ -86,6 +82,7 @@ public final class WorkerTally {
         private double busySeconds;
         private long completed;
         private long failed;
+        private long snoozed;
 
         void add(Handler handler, boolean serving) {
             any = handler;
@@ -103,8 +100,12 @@ public final class WorkerTally {
 
         void addProgress(Handler before, Handler now) {
             busySeconds += Math.max(0, now.busySeconds() - before.busySeconds());
-            completed += Math.max(0, now.completed() - before.completed());
-            failed += Math.max(0, now.failed() - before.failed());
+            long failures = Math.max(0, now.failed() - before.failed());
+            // A message that is poisoned for failing is in both counts, and its run must count once.
+            long rejected = Math.max(0, now.poisoned() - before.poisoned() - failures);
+            completed += Math.max(0, now.completed() - before.completed()) + rejected;
+            failed += failures;
+            snoozed += Math.max(0, now.snoozes() - before.snoozes());
         }
 
         @Nullable
@@ -119,7 +120,7 @@ public final class WorkerTally {
                     inFlight,
                     held,
                     delayed,
-                    new Progress(busySeconds, completed, failed));
+                    new Progress(busySeconds, completed, failed, snoozed));
         }
     }
 }

@@ -30,10 +30,16 @@ public record Workers(String handler, Capacity capacity, long inFlight, long hel
      * Work done in one interval.
      *
      * @param busySeconds slot-seconds spent in the handler
-     * @param completed messages completed
+     * @param completed messages completed or rejected
      * @param failed failed runs of messages
+     * @param snoozed runs that put their message off
      */
-    public record Progress(double busySeconds, long completed, long failed) {
-        public static final Progress NONE = new Progress(0, 0, 0);
+    public record Progress(double busySeconds, long completed, long failed, long snoozed) {
+        public static final Progress NONE = new Progress(0, 0, 0, 0);
+
+        /** The runs that ended, in whatever way. */
+        long runs() {
+            return completed + failed + snoozed;
+        }
     }
 }

@@ -13,7 +13,8 @@ import tools.jackson.dataformat.yaml.YAMLMapper;
 /** Feeds observations to the decision, with pods of four slots that are ready as soon as they are asked for. */
 final class Cluster {
     static final String QUEUES = "queues: [{name: orders, endpoint: shop.servicebus.windows.net}]\n";
-    static final Learned ONE_SECOND_JOBS = new Learned(30.0, List.of(new Learned.Job("orders", "orders", 1, 4, false)));
+    static final Learned ONE_SECOND_JOBS =
+            new Learned(30.0, List.of(new Learned.Job("orders", "orders", 1, 4, false)), null);
 
     final Policy policy;
     Memory memory = Memory.resume(ONE_SECOND_JOBS);
@@ -31,7 +32,7 @@ final class Cluster {
 
     /** Workers that keep this many slots busy with jobs of one second. */
     Workers running(int slots) {
-        return workers(new Capacity(replicas, 0, 4, slots, 0, 0, false), new Progress(5.0 * slots, 5L * slots, 0));
+        return workers(new Capacity(replicas, 0, 4, slots, 0, 0, false), new Progress(5.0 * slots, 5L * slots, 0, 0));
     }
 
     static Workers workers(Capacity capacity, Progress progress) {

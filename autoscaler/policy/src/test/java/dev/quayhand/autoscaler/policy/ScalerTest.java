@@ -6,10 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.quayhand.autoscaler.policy.Workers.Capacity;
 import dev.quayhand.autoscaler.policy.Workers.Progress;
+import java.time.DayOfWeek;
 import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicLong;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -91,11 +95,11 @@ class ScalerTest {
     @ValueSource(strings = {WAIT, DEPTH})
     void doesNotGrowForOneBusySession(String goal) {
         Cluster cluster = new Cluster(goal, 1);
-        Workers oneSession = Cluster.workers(new Capacity(1, 0, 4, 1, 0, 0, true), new Progress(5, 5, 0));
+        Workers oneSession = Cluster.workers(new Capacity(1, 0, 4, 1, 0, 0, true), new Progress(5, 5, 0, 0));
         assertThat(cluster.during(600, () -> cluster.tick(serviceBus(10_000), oneSession)))
                 .containsOnly(1);
 
-        Workers manySessions = Cluster.workers(new Capacity(1, 0, 4, 4, 0, 0, true), new Progress(20, 20, 0));
+        Workers manySessions = Cluster.workers(new Capacity(1, 0, 4, 4, 0, 0, true), new Progress(20, 20, 0, 0));
         assertThat(cluster.tick(serviceBus(10_000), manySessions).replicas()).isEqualTo(2);
 
         cluster.replicas = 0;
@@ -117,10 +121,91 @@ class ScalerTest {
                 .isEqualTo(100);
     }
 
+    @ParameterizedTest
+    @CsvSource({"2,1,2", "4,2,4", "3,2,1"})
+    void shrinksForBreakersOnlyIfMostAreOpen(int pods, int open, int expected) {
+        Cluster cluster = new Cluster(WAIT + "maxReplicas: " + pods, pods);
+        Workers workers = Cluster.workers(new Capacity(pods, 0, 4, 4, open, 0, false), new Progress(20, 20, 0, 0));
+        assertThat(cluster.during(60, () -> cluster.tick(serviceBus(5000), workers)))
+                .endsWith(expected);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 10})
+    void snoozesNeitherLengthenJobsNorGrowTheFleet(int completed) {
+        Cluster cluster = new Cluster(WAIT, 2);
+        Workers snoozing =
+                Cluster.workers(new Capacity(2, 0, 4, 8, 0, 0, false), new Progress(40, completed, 0, 40 - completed));
+        assertThat(cluster.during(600, () -> cluster.tick(serviceBus(50_000), snoozing)))
+                .containsOnly(2);
+        assertThat(cluster.tick(serviceBus(50_000), snoozing).reason()).isEqualTo(Reason.SNOOZING);
+        assertThat(cluster.memory.learned()).isEqualTo(Cluster.ONE_SECOND_JOBS);
+    }
+
+    @Test
+    void stopsGrowingWhenTheServiceIsTheLimit() {
+        Cluster cluster = new Cluster(WAIT, 1);
+        AtomicLong depth = new AtomicLong(500_000);
+        int[] counts = cluster.during(180, () -> quickJobs(cluster, depth.addAndGet(-10_000), 2000));
+
+        // One jump answers the backlog, and a second shows that more pods complete no more.
+        assertThat(Arrays.stream(counts).distinct()).hasSize(2).allMatch(count -> count < 100);
+        assertThat(quickJobs(cluster, 5_000_000, 2000).reason()).isEqualTo(Reason.NO_GAIN);
+
+        cluster.during(30, () -> quickJobs(cluster, 5_000_000, 300 * cluster.replicas));
+        assertThat(cluster.replicas).as("once the limit is lifted").isEqualTo(100);
+    }
+
+    @Test
+    void keepsGrowingWhenEachPodHasARateLimit() {
+        Cluster cluster = new Cluster(WAIT, 1);
+        cluster.during(180, () -> quickJobs(cluster, 20_000, 100 * cluster.replicas));
+        assertThat(cluster.replicas).isBetween(4, 20);
+
+        assertThat(quickJobs(cluster, 2_000_000, 100 * cluster.replicas).replicas())
+                .isEqualTo(100);
+    }
+
+    /** Jobs of 2 ms on pods of 16 slots, of which the whole fleet completes so many a second. */
+    private static Decision quickJobs(Cluster cluster, long depth, int rate) {
+        Capacity capacity = new Capacity(cluster.replicas, 0, 16, rate / 500, 0, 0, false);
+        return cluster.tick(storage(depth, 32), Cluster.workers(capacity, new Progress(0.01 * rate, 5L * rate, 0, 0)));
+    }
+
+    @Test
+    void remembersDelayedMessagesAcrossARestart() {
+        Cluster cluster = new Cluster(WAIT, 0);
+        cluster.tick(storage(104_000, 0), null);
+        assertThat(cluster.memory.learned().hidden()).isEqualTo(Map.of("orders", 110_000L));
+
+        cluster.memory = Memory.resume(cluster.memory.learned());
+        assertThat(cluster.tick(storage(104_040, 32), null).replicas()).isOne();
+    }
+
+    @Test
+    void atMostDoublesForMessagesThatMayStillBeDelayed() {
+        Cluster cluster = new Cluster(WAIT, 0);
+        cluster.tick(storage(100_000, 0), null);
+        cluster.now = cluster.now.plusSeconds(600);
+        assertThat(cluster.during(20, () -> cluster.tick(storage(100_000, 32), cluster.running(4 * cluster.replicas))))
+                .containsExactly(1, 2, 4, 8);
+    }
+
+    @Test
+    void aFewDelayedMessagesDoNotSlowTheAnswerToABurst() {
+        Cluster cluster = new Cluster(WAIT, 0);
+        cluster.tick(storage(50, 0), null);
+        Cluster without = new Cluster(WAIT, 0);
+        without.tick(storage(0, 0), null);
+
+        assertThat(cluster.tick(storage(2050, 32), null).replicas())
+                .isEqualTo(without.tick(storage(2000, 32), null).replicas());
+    }
+
     @Test
     void neitherGrowsNorLearnsFromRunsThatAllFail() {
         Cluster cluster = new Cluster(WAIT, 2);
-        Workers failing = Cluster.workers(new Capacity(2, 0, 4, 8, 0, 0, false), new Progress(40, 0, 400));
+        Workers failing = Cluster.workers(new Capacity(2, 0, 4, 8, 0, 0, false), new Progress(40, 0, 400, 0));
         assertThat(cluster.during(60, () -> cluster.tick(serviceBus(50_000), failing)))
                 .containsOnly(2);
         assertThat(cluster.memory.learned()).isEqualTo(Cluster.ONE_SECOND_JOBS);
@@ -136,7 +221,7 @@ class ScalerTest {
                         storage(300_000, 32),
                         Cluster.workers(
                                 new Capacity(cluster.replicas, 0, 4, 0, 0, 0, false),
-                                new Progress(0.05 * cluster.replicas, 5000L * cluster.replicas, 0))));
+                                new Progress(0.05 * cluster.replicas, 5000L * cluster.replicas, 0, 0))));
         assertThat(cluster.replicas).isBetween(6, 25);
     }
 
@@ -145,14 +230,14 @@ class ScalerTest {
         Cluster cluster = new Cluster(WAIT, 10);
         cluster.during(60, () -> cluster.tick(serviceBus(40), cluster.running(40)));
         cluster.tick(
-                serviceBus(200), Cluster.workers(new Capacity(10, 0, 4, 40, 0, 0, false), new Progress(200, 40, 0)));
+                serviceBus(200), Cluster.workers(new Capacity(10, 0, 4, 40, 0, 0, false), new Progress(200, 40, 0, 0)));
         assertThat(cluster.memory.learned().jobs().getFirst().seconds()).isBetween(4.0, 5.0);
     }
 
     @Test
     void keepsTheLastPodUntilItsLongJobEnds() {
         Cluster cluster = new Cluster(WAIT, 1);
-        Workers longJob = Cluster.workers(new Capacity(1, 0, 4, 1, 0, 0, false), new Progress(5, 0, 0));
+        Workers longJob = Cluster.workers(new Capacity(1, 0, 4, 1, 0, 0, false), new Progress(5, 0, 0, 0));
         assertThat(cluster.during(600, () -> cluster.tick(storage(1, 0), longJob)))
                 .containsOnly(1);
         assertThat(cluster.during(60, () -> cluster.tick(storage(0, 0), cluster.running(0))))
@@ -224,6 +309,26 @@ class ScalerTest {
         assertThat(cluster.tick(0).replicas()).isEqualTo(expected);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"2024-03-25T00:00:00Z", "2024-10-21T00:00:00Z"})
+    void opensAScheduleOnlyAfterAStart(Instant monday) {
+        String spec =
+                WAIT + "schedules: [{start: 0 8 * * MON-FRI, end: 0 17 * * *, timeZone: Europe/Oslo, minReplicas: 3}]";
+        Schedule running = new Cluster(spec, 0).policy.schedules().getFirst();
+        for (int hour = 0; hour < 9 * 24; hour++) {
+            Instant time = monday.plusSeconds(3600L * hour);
+            ZonedDateTime local = time.atZone(ZoneId.of("Europe/Oslo"));
+            boolean open = local.getDayOfWeek().compareTo(DayOfWeek.SATURDAY) < 0
+                    && local.getHour() >= 8
+                    && local.getHour() < 17;
+            Schedule restarted = new Cluster(spec, 0).policy.schedules().getFirst();
+
+            assertThat(new int[] {running.floorAt(time), restarted.floorAt(time)})
+                    .as("at %s", local)
+                    .containsOnly(open ? 3 : 0);
+        }
+    }
+
     @Test
     void freezesOrPinsWhilePaused() {
         assertThat(new Cluster(WAIT + "paused: true", 3).tick(9999).replicas()).isEqualTo(3);
@@ -266,7 +371,7 @@ class ScalerTest {
                     ? null
                     : Cluster.workers(
                             new Capacity(before, 0, 4, counts[1], open, 0, random.nextBoolean()),
-                            new Progress((double) counts[2], counts[3], counts[4]));
+                            new Progress((double) counts[2], counts[3], counts[4], 0));
             cluster.now = cluster.now.plusSeconds(random.nextInt(-10, 100));
 
             int after = cluster.tick(depth, workers).replicas();

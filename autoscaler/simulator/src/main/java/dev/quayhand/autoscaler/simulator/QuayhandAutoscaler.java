@@ -32,7 +32,7 @@ final class QuayhandAutoscaler implements Autoscaler {
         Learned.Job job =
                 new Learned.Job(queue, HANDLER, Durations.seconds(scenario.jobTime()), scenario.slots(), false);
         this.memory = Memory.resume(
-                scenario.newPolicy() ? null : new Learned(Durations.seconds(scenario.startup()), List.of(job)));
+                scenario.newPolicy() ? null : new Learned(Durations.seconds(scenario.startup()), List.of(job), null));
     }
 
     @Override
@@ -58,7 +58,7 @@ final class QuayhandAutoscaler implements Autoscaler {
                 signals.running().all(),
                 0,
                 0,
-                new Workers.Progress(signals.busySeconds(), signals.completed(), 0));
+                new Workers.Progress(signals.busySeconds(), signals.completed(), 0, 0));
         // A count with no peek is the least that either service tells.
         depths.put(queue, QueueDepth.serviceBus(signals.depth()));
         Observation observation = new Observation(

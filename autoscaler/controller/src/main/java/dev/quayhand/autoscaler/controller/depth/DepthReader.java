@@ -33,7 +33,8 @@ public final class DepthReader {
     /** Behind the transports' own deadlines, for a count and then a peek. */
     private static final Duration DEADLINE = Duration.ofSeconds(10);
 
-    private record Address(Connection connection, String path) {}
+    /** With {@code anyWorker}, the pods need not run Quayhand, so the credential need not cover a trial queue. */
+    private record Address(Connection connection, String path, boolean anyWorker) {}
 
     /** A failure is a result too, so that it is shared like one. */
     private sealed interface Reading {}
@@ -73,7 +74,10 @@ public final class DepthReader {
     private Answer ask(String namespace, Policy.Queue queue, Policy.Entity entity) {
         Answer answer;
         try {
-            Address address = new Address(connections.resolve(namespace, entity), entity.path());
+            Address address = new Address(
+                    connections.resolve(namespace, entity),
+                    entity.path(),
+                    queue.goal() instanceof Policy.MessagesPerReplica);
             Reading reading = recent.get(address, (key, unused) -> fetch(key)).join();
             answer = new Answer(queue, entity, address.hashCode(), reading);
         } catch (UnreadableException e) {
@@ -89,7 +93,7 @@ public final class DepthReader {
         reads.inc();
         return CompletableFuture.supplyAsync(() -> connections.transport(address.connection()), executor)
                 // Looking up a new host blocks, which must not happen under the cache's lock.
-                .thenComposeAsync(transport -> depth(transport, address.path()), executor)
+                .thenComposeAsync(transport -> depth(transport, address), executor)
                 .orTimeout(DEADLINE.toSeconds(), TimeUnit.SECONDS)
                 .<Reading>thenApply(Known::new)
                 .exceptionally(failure -> {
@@ -104,21 +108,23 @@ public final class DepthReader {
                 });
     }
 
-    private static CompletableFuture<QueueDepth> depth(Transport transport, String path) {
+    private static CompletableFuture<QueueDepth> depth(Transport transport, Address address) {
         if (!(transport instanceof PolledTransport polled)) {
-            return transport.depth(path).thenApply(depth -> QueueDepth.serviceBus(depth.active()));
+            return transport.depth(address.path()).thenApply(depth -> QueueDepth.serviceBus(depth.active()));
         }
         // Transport.depth would count the poison queue, which is no use here, and cannot say what is ready.
-        QueueNames names = new QueueNames(path);
+        QueueNames names = new QueueNames(address.path());
         CompletableFuture<QueueDepth> main = countAndPeek(polled.service(), names.queue());
         if (!names.leavesRoomForSideQueues()) {
             return main;
         }
-        CompletableFuture<QueueDepth> trial = Futures.recover(
-                countAndPeek(polled.service(), names.trial()),
-                Kind.NOT_FOUND,
-                () -> completedFuture(QueueDepth.storage(0)));
+        CompletableFuture<QueueDepth> found = emptyIf(Kind.NOT_FOUND, countAndPeek(polled.service(), names.trial()));
+        CompletableFuture<QueueDepth> trial = address.anyWorker() ? emptyIf(Kind.DENIED, found) : found;
         return main.thenCompose(depth -> trial.thenApply(depth::plus));
+    }
+
+    private static CompletableFuture<QueueDepth> emptyIf(Kind failure, CompletableFuture<QueueDepth> depth) {
+        return Futures.recover(depth, failure, () -> completedFuture(QueueDepth.storage(0)));
     }
 
     private static CompletableFuture<QueueDepth> countAndPeek(QueueService service, String queue) {

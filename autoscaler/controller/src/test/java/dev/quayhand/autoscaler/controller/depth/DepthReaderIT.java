@@ -144,6 +144,18 @@ class DepthReaderIT {
     }
 
     @Test
+    void onlyAWaitTargetNeedsTheRightToTheTrialQueue() {
+        azure.stubFor(get(anyUrl()).willReturn(ok().withHeader("x-ms-approximate-messages-count", "0")));
+        azure.stubFor(get(urlPathMatching(".*/orders-trial")).willReturn(status(403)));
+        secret("shop", DevAccount.connectionString(azure.getPort()));
+
+        assertThat(read("shop", "name: orders, messagesPerReplica: 5, " + SECRET)
+                        .known())
+                .containsEntry("orders", QueueDepth.storage(0));
+        assertThat(reason(read("shop", "name: orders, " + SECRET))).isEqualTo("AccessDenied");
+    }
+
+    @Test
     void aCountWithoutTheRightToPeekStillServes() {
         azure.stubFor(get(anyUrl()).willReturn(ok().withHeader("x-ms-approximate-messages-count", "0")));
         azure.stubFor(

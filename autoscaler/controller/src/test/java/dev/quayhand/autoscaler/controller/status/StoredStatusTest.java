@@ -7,6 +7,7 @@ import dev.quayhand.autoscaler.policy.Learned;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class StoredStatusTest {
@@ -19,9 +20,16 @@ class StoredStatusTest {
                  conditions: [{type: Ready, status: "True", reason: Active, message: m,
                                lastTransitionTime: "2027-01-02T09:00:00Z"}]}""");
 
-        assertThat(status.learned()).isEqualTo(new Learned(17.0, List.of(new Learned.Job("q", "h", 1.5, 4, false))));
+        assertThat(status.learned())
+                .isEqualTo(new Learned(17.0, List.of(new Learned.Job("q", "h", 1.5, 4, false)), null));
         assertThat(status.lastScaleTime()).isEqualTo("2027-01-02T10:00:00Z");
         assertThat(status.condition(Condition.READY).orElseThrow().holds()).isTrue();
+    }
+
+    @Test
+    void aStatusKeepsTheCountOfDelayedMessages() {
+        assertThat(stored("{learned: {hidden: {q: 110000}}}").learned())
+                .isEqualTo(new Learned(null, null, Map.of("q", 110_000L)));
     }
 
     @Test
