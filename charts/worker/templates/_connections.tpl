@@ -23,9 +23,9 @@
 {{- end }}
 {{- end -}}
 
-{{/* Not empty if the pods sign in with workload identity. */}}
+{{/* Not empty if the pods may sign in with workload identity. A Secret can hold an endpoint too. */}}
 {{- define "worker.usesIdentity" -}}
-{{- .Values.identity.clientId | default "" -}}
+{{- .Values.identity.clientId | default .Values.serviceAccount.existing | default "" -}}
 {{- range append (values (.Values.connections | default dict)) .Values.connection -}}
   {{- with . }}{{ .endpoint | default "" }}{{ end -}}
 {{- end -}}
