@@ -48,6 +48,9 @@
     <!-- Test JVMs are short-lived, so the optimising compiler only costs time. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <excludedGroups>cluster</excludedGroups>
+    <!-- Failsafe does not read skipTests by itself. -->
+    <skipTests>false</skipTests>
+    <skipITs>${skipTests}</skipITs>
   </properties>
 
   <dependencyManagement>

@@ -196,6 +196,12 @@ class WorkerChartIT {
     }
 
     @Test
+    void existingServiceAccountSignsInAsTheWorkloadAndNotAsTheNode() {
+        assertThat(Rendering.of(SECRET + "serviceAccount: {existing: own}").output())
+                .contains("azure.workload.identity/use", "WorkloadIdentityCredential");
+    }
+
+    @Test
     void signsInWithWorkloadIdentityAlone() {
         Rendering chart = Rendering.of("""
                 connection: {endpoint: https://shop.queue.core.windows.net}
