@@ -48,11 +48,6 @@ final class Feed {
         return source.style() == Source.Style.POLLED;
     }
 
-    /** A pushed message that is handed back would only return on the credit that is still open. */
-    boolean canGiveBack() {
-        return isPolled() || credit == 0;
-    }
-
     /** When it may be asked again; {@link Timers#NEVER} if it must first answer. */
     long availableAt() {
         return isPolled() && receives >= window ? Timers.NEVER : notBefore;

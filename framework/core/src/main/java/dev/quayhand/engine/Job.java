@@ -87,6 +87,14 @@ final class Job implements Lease.Holder {
         return !fromTrial && delivery.attemptsUsed() == 0;
     }
 
+    /**
+     * Whether another worker may have it instead. A pushed message would only return on credit that is still open, and
+     * one that has run would lose the count of its attempts.
+     */
+    boolean canBeGivenBack() {
+        return isPolled() || (feed.credit() == 0 && !hasRun);
+    }
+
     int size() {
         return delivery.message().body().length;
     }

@@ -199,14 +199,19 @@ final class Lane implements Job.Listener {
             }
         } else if (holdings.has(State.READY) && !settings.atMostOnce() && !breakerOpen && phase == Phase.RUNNING) {
             long patience = paused ? 0 : LONGEST_WAIT + settings.batchWait().toNanos();
-            while (holdings.has(State.READY)
-                    && holdings.oldest(State.READY).feed.canGiveBack()) {
-                Job oldest = holdings.oldest(State.READY);
-                if (now() < oldest.stateSince + patience) {
-                    wakeAt(oldest.stateSince + patience);
+            long firstDueAt = holdings.oldest(State.READY).stateSince + patience;
+            if (now() < firstDueAt) {
+                wakeAt(firstDueAt);
+                return;
+            }
+            for (Job job : holdings.all(State.READY)) {
+                if (now() < job.stateSince + patience) {
+                    wakeAt(job.stateSince + patience);
                     return;
                 }
-                settler.handBack(oldest);
+                if (job.canBeGivenBack()) {
+                    settler.handBack(job);
+                }
             }
         }
     }

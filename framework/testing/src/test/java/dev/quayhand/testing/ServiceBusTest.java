@@ -37,6 +37,19 @@ class ServiceBusTest {
     }
 
     @Test
+    void retryThatWaitsLongForASlotKeepsItsAttempts() {
+        worker.set("handlers.jobs.sessions", true).set("handlers.jobs.concurrency", 1);
+        worker.add(single(message -> {
+            worker.sleep(ofMinutes(1));
+            throw new IOException();
+        }));
+        sendInSessions("a1", "b1");
+        worker.runUntilIdle();
+
+        assertThat(worker.poisoned("jobs")).hasSize(2);
+    }
+
+    @Test
     void batchHoldsOneMessageOfEachSession() {
         worker.set("handlers.jobs.sessions", true).add(batch(batch -> runs.add(String.join("+", batch.bodies()))));
         sendInSessions("a1", "a2", "b1", "b2");
