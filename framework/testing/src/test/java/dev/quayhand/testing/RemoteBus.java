@@ -1,23 +1,21 @@
 package dev.quayhand.testing;
 
-import dev.quayhand.Depth;
-import dev.quayhand.EntityOptions;
 import dev.quayhand.spi.Cause;
 import dev.quayhand.spi.Delivery;
-import dev.quayhand.spi.Destination;
+import dev.quayhand.spi.ForwardingDelivery;
+import dev.quayhand.spi.ForwardingTransport;
 import dev.quayhand.spi.Source;
 import dev.quayhand.spi.SourceSpec;
 import dev.quayhand.spi.StoredMessage;
 import dev.quayhand.spi.Transport;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /** The in-memory Service Bus as one process reaches it, across its network. */
-final class RemoteBus implements Transport {
+final class RemoteBus extends ForwardingTransport {
     /** Sees what happens at the service, and can plant faults. */
     interface Observer {
         Observer NONE = new Observer() {};
@@ -31,48 +29,27 @@ final class RemoteBus implements Transport {
         }
     }
 
-    private final Transport bus;
     private final Network network;
     private final Observer observer;
     private final List<Source> links = new ArrayList<>();
 
     RemoteBus(Transport bus, Network network, Observer observer) {
-        this.bus = bus;
+        super(bus);
         this.network = network;
         this.observer = observer;
     }
 
     @Override
-    public String name() {
-        return bus.name();
-    }
-
-    @Override
     public CompletableFuture<Source> open(SourceSpec spec) {
-        return network.call("open", spec.queue(), () -> bus.open(spec)).thenApply(link -> {
+        return network.call("open", spec.queue(), () -> super.open(spec)).thenApply(link -> {
             links.add(link);
-            return new Link(spec.queue(), link);
+            return new Link(link);
         });
     }
 
     @Override
-    public Destination destination(String name) {
-        return bus.destination(name);
-    }
-
-    @Override
-    public CompletableFuture<Depth> depth(String queue) {
-        return bus.depth(queue);
-    }
-
-    @Override
-    public CompletableFuture<List<StoredMessage>> peek(String queue, int max) {
-        return bus.peek(queue, max);
-    }
-
-    @Override
-    public CompletableFuture<Void> create(String queue, EntityOptions options) {
-        return bus.create(queue, options);
+    protected Delivery decorate(Delivery delivery, String queue) {
+        return new Remote(queue, delivery);
     }
 
     /** The connection drops: its credit is gone, and its locks run out. */
@@ -82,11 +59,9 @@ final class RemoteBus implements Transport {
     }
 
     private final class Link implements Source {
-        private final String queue;
         private final Source link;
 
-        Link(String queue, Source link) {
-            this.queue = queue;
+        Link(Source link) {
             this.link = link;
         }
 
@@ -99,11 +74,7 @@ final class RemoteBus implements Transport {
         public CompletableFuture<Void> receive(int max, Consumer<List<Delivery>> sink) {
             return afterOneWay(link.receive(max, deliveries -> {
                 deliveries.forEach(delivery -> observer.onDelivered(delivery.message()));
-                network.process.time.after(
-                        network.oneWay(),
-                        () -> sink.accept(deliveries.stream()
-                                .<Delivery>map(delivery -> new Remote(queue, delivery))
-                                .toList()));
+                network.process.time.after(network.oneWay(), () -> sink.accept(deliveries));
             }));
         }
 
@@ -129,33 +100,14 @@ final class RemoteBus implements Transport {
         }
     }
 
-    private final class Remote implements Delivery {
+    private final class Remote extends ForwardingDelivery {
         private final String queue;
         private final Delivery delivery;
 
         Remote(String queue, Delivery delivery) {
+            super(delivery);
             this.queue = queue;
             this.delivery = delivery;
-        }
-
-        @Override
-        public StoredMessage message() {
-            return delivery.message();
-        }
-
-        @Override
-        public String originalId() {
-            return delivery.originalId();
-        }
-
-        @Override
-        public int attemptsUsed() {
-            return delivery.attemptsUsed();
-        }
-
-        @Override
-        public Instant receivedAt() {
-            return delivery.receivedAt();
         }
 
         @Override
@@ -177,11 +129,6 @@ final class RemoteBus implements Transport {
         public CompletableFuture<Void> complete() {
             return network.call(
                     "delete", queue, () -> delivery.complete().thenRun(() -> observer.onCompleted(message())));
-        }
-
-        @Override
-        public CompletableFuture<Void> hide(Duration delay) {
-            return delivery.hide(delay);
         }
 
         @Override
